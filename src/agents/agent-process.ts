@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { client, type PermissionOptionKind } from "@agentclientprotocol/sdk";
-import type { Cell, Sandbox } from "../workspace/sandbox.js";
+import type { Sandbox, SandboxSpec } from "../workspace/sandbox.js";
 import { Fault } from "./faults.js";
 import { redactor } from "./redactor.js";
 import { notification, type Update } from "./updates.js";
@@ -28,8 +28,8 @@ export const waitBriefly = (promise: Promise<unknown>) =>
   Promise.race([promise, sleep(graceMs, undefined, { ref: false })]);
 
 /** A running agent and the ACP connection to it. Whatever goes wrong with either rejects its open requests with a Fault. */
-export function startAgent(sandbox: Sandbox, cell: Cell, secrets: string[]) {
-  const child = sandbox.spawn(cell);
+export function startAgent(sandbox: Sandbox, spec: SandboxSpec, secrets: string[]) {
+  const child = sandbox.spawn(spec);
   let observer = nobody;
   let seen = { strays: 0, calls: 0, bytes: 0 };
 

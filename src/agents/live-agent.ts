@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import type { TurnRequest } from "../engine/ports/agents.js";
 import { itemPaths } from "../workspace/layout.js";
-import { type Cell, itemCell, type Sandbox } from "../workspace/sandbox.js";
+import { itemAccess, type Sandbox, type SandboxSpec } from "../workspace/sandbox.js";
 import { type AgentProcess, startAgent } from "./agent-process.js";
 import type { Conversation } from "./conversation.js";
 import type { Launch } from "./launch.js";
@@ -33,8 +33,8 @@ function identityOf(folder: string) {
 const discard = (folder: string) => rm(folder, { recursive: true, force: true }).catch(() => {});
 
 /** The agent's home is read from inside its sandbox, where a link that it planted leads nowhere new. */
-async function numberFrom(sandbox: Sandbox, cell: Cell): Promise<number> {
-  const child = sandbox.spawn(cell);
+async function numberFrom(sandbox: Sandbox, spec: SandboxSpec): Promise<number> {
+  const child = sandbox.spawn(spec);
   const stuck = setTimeout(child.kill, 10_000);
   child.stderr.resume();
   const [printed] = await Promise.all([text(child.stdout), child.exited]);
@@ -51,31 +51,31 @@ export async function startLive(
 ): Promise<LiveAgent> {
   const { agentHomes } = itemPaths(home, request.item);
   const throwAway = join(agentHomes, ".fresh");
-  const cell = itemCell(home, request.item, request.repo);
-  const checkout = identityOf(cell.cwd);
+  const access = itemAccess(home, request.item, request.repo);
+  const checkout = identityOf(access.cwd);
   if (request.fresh) await discard(throwAway);
   const own = request.fresh ? join(throwAway, randomUUID()) : join(agentHomes, fileNameOf(launch.name));
   const script = launch.preset?.costAtLoad;
   const usd =
     script && conversation
       ? await numberFrom(sandbox, {
-          ...cell,
+          ...access,
           home: own,
           command: ["/bin/sh", "-c", `${script} | tail -n 1 | head -c 40`, "sh", conversation],
         })
       : 0;
-  const read = [...cell.read, ...launch.read];
-  const env = { ...cell.env, ...launch.env };
-  const process = startAgent(sandbox, { ...cell, command: launch.command, home: own, read, env }, secrets);
+  const read = [...access.read, ...launch.read];
+  const env = { ...access.env, ...launch.env };
+  const process = startAgent(sandbox, { ...access, command: launch.command, home: own, read, env }, secrets);
   const live: LiveAgent = {
     process,
-    cwd: cell.cwd,
+    cwd: access.cwd,
     usd,
     suits: ({ agent }, wanted) =>
       process.isAlive() &&
       agent === launch.name &&
       wanted === live.conversation?.id &&
-      checkout === identityOf(cell.cwd),
+      checkout === identityOf(access.cwd),
     async end() {
       await process.end();
       if (request.fresh) await discard(throwAway);

@@ -17,7 +17,7 @@ export function itemPaths(home: string, item: string) {
     checkout: join(root, "checkout"),
     cache: join(root, "cache"),
     bin: join(root, "bin"),
-    /** Test copies. */
+    /** A test run's copy, package cache and home. */
     runs: join(root, "runs"),
     /** What the daemon knows of the checkout. */
     record: join(root, "checkout.json"),

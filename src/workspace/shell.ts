@@ -2,7 +2,7 @@ import { closeSync, openSync, writeSync } from "node:fs";
 import { finished } from "node:stream/promises";
 import { setTimeout as delay } from "node:timers/promises";
 import type { RunResult } from "../process/facts.js";
-import type { Cell, Sandbox } from "./sandbox.js";
+import type { Sandbox, SandboxSpec } from "./sandbox.js";
 import { words } from "./words.js";
 
 const REPORTED = 6000;
@@ -13,7 +13,7 @@ export type Shell = (commands: string[], signal: AbortSignal) => Promise<RunResu
 
 interface Options {
   sandbox: Sandbox;
-  cell: Omit<Cell, "command">;
+  spec: Omit<SandboxSpec, "command">;
   /** The file that gets the output. */
   output: string;
   /** For each command. */
@@ -21,17 +21,17 @@ interface Options {
 }
 
 async function runOne(
-  { sandbox, cell, minutes }: Options,
+  { sandbox, spec, minutes }: Options,
   command: string,
   keep: (text: string) => void,
   signal: AbortSignal,
 ) {
   signal.throwIfAborted();
   const child = sandbox.spawn({
-    ...cell,
+    ...spec,
     // One pipe for both streams keeps the lines in their order.
     command: ["/bin/sh", "-c", 'exec /bin/sh -c "$1" 2>&1', "sh", command],
-    env: { CI: "true", NO_COLOR: "1", ...cell.env },
+    env: { CI: "true", NO_COLOR: "1", ...spec.env },
   });
   child.stdin.end();
   let output = "";

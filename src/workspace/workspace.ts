@@ -15,7 +15,7 @@ import { MODE } from "./git/objects.js";
 import { fetchRefs, push } from "./git/remote.js";
 import { diff, follow, graft, lay, readText, resolve } from "./git/trees.js";
 import { itemPaths } from "./layout.js";
-import { itemCell, type Sandbox } from "./sandbox.js";
+import { itemAccess, type Sandbox } from "./sandbox.js";
 import { createShell } from "./shell.js";
 
 export interface WorkspaceOptions {
@@ -40,9 +40,14 @@ function openWorkspace({ home, env, sandbox, testMinutes: minutes }: WorkspaceOp
 
   async function withCheckout<T>(use: (checkout: Checkout) => Promise<T>): Promise<T> {
     await requireSandbox(sandbox);
-    const cell = itemCell(home, site.item, site.repo);
-    const clone = { mirror, sandbox, cell, ledger: paths.ledger };
-    const shell = createShell({ sandbox, cell: { ...cell, home: join(paths.agentHomes, ".setup") }, output, minutes });
+    const access = itemAccess(home, site.item, site.repo);
+    const clone = { mirror, sandbox, access, ledger: paths.ledger };
+    const shell = createShell({
+      sandbox,
+      spec: { ...access, home: join(paths.agentHomes, ".setup") },
+      output,
+      minutes,
+    });
     return mirror.withObjects((objects) => use({ clone, objects, shell, recordPath: paths.record }));
   }
 
@@ -50,17 +55,18 @@ function openWorkspace({ home, env, sandbox, testMinutes: minutes }: WorkspaceOp
     const runner = byHand ? sandbox.unconfined() : sandbox;
     await requireSandbox(runner);
     const linked = await mirror.withObjects((objects) => fetchLinked(mirror, objects, commit));
-    const copy = join(paths.runs, "copy");
-    const cell = { ...itemCell(home, site.item, site.repo), cwd: copy, write: [copy, paths.cache] };
     await remove(paths.runs);
+    // Tools read settings and programs from their caches, so a run shares none with the agent or with an earlier run.
+    const folders = { checkout: join(paths.runs, "copy"), cache: join(paths.runs, "cache") };
+    const access = itemAccess(home, site.item, site.repo, folders);
     try {
-      await place({ mirror, sandbox: runner, cell, ledger: join(paths.runs, "ledger") }, linked, {
+      await place({ mirror, sandbox: runner, access, ledger: join(paths.runs, "ledger") }, linked, {
         tree: commit,
         commit,
       });
       const shell = createShell({
         sandbox: runner,
-        cell: { ...cell, home: join(paths.runs, "home") },
+        spec: { ...access, home: join(paths.runs, "home") },
         output,
         minutes,
       });

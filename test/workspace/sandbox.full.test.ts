@@ -4,8 +4,8 @@ import { join, resolve } from "node:path";
 import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { itemPaths, mirrorPath } from "../../src/workspace/layout.js";
 import { write } from "../support/scratch.js";
-import { cells, endsWholeTree, program, socketFile } from "./cells.js";
 import { listen } from "./git-server.js";
+import { endsWholeTree, program, sandboxedItem, socketFile } from "./sandboxed-item.js";
 import { signal, world } from "./world.js";
 
 const SRT = resolve(".cache/srt");
@@ -18,7 +18,7 @@ beforeAll(() => {
 
 describe.each(["bubblewrap", "srt"])("%s", (kind) => {
   test("hides each canary that an unconfined command reads, and the toolchains beside them still run", async () => {
-    const c = cells(PATH);
+    const c = sandboxedItem(PATH);
     const home = c.env.HOME;
     const nvm = join(home, ".nvm/versions/node/v20");
     const shop = c.repo(undefined, "home/shop");
@@ -67,7 +67,7 @@ describe.each(["bubblewrap", "srt"])("%s", (kind) => {
   });
 
   test("hides THE_LOOP_HOME and credentials that lie under a folder that is shown", async () => {
-    const c = cells(PATH);
+    const c = sandboxedItem(PATH);
     const shown = join(c.root, "shown");
     c.host.home = join(shown, "store");
     write(shown, { "store/token": "canary\n", open: "open\n" });
@@ -79,7 +79,7 @@ describe.each(["bubblewrap", "srt"])("%s", (kind) => {
   });
 
   test("a program that is not on PATH is shown with its dependencies", async () => {
-    const c = cells(PATH);
+    const c = sandboxedItem(PATH);
     const modules = join(c.root, "agent/node_modules");
     program(modules, "agent/cli", `cat ${modules}/dependency/text`);
     write(modules, { "dependency/text": "found" });
@@ -87,8 +87,8 @@ describe.each(["bubblewrap", "srt"])("%s", (kind) => {
     expect(await c.sh(kind, join(modules, "agent/cli"))).toBe("found");
   });
 
-  test("writes land only in the checkout, the cache and the cell's home", async () => {
-    const c = cells(PATH);
+  test("writes land only in the checkout, the cache and the command's home", async () => {
+    const c = sandboxedItem(PATH);
     const objects = join(mirrorPath(c.home, "local:shop"), "objects");
     write(objects, { object: "object" });
     const places = [c.item.cwd, c.item.write[1], c.item.home, objects, c.item.env.PATH, c.env.HOME, c.home];
@@ -101,7 +101,7 @@ describe.each(["bubblewrap", "srt"])("%s", (kind) => {
   });
 
   test("shows no other process or socket file", async () => {
-    const c = cells(PATH);
+    const c = sandboxedItem(PATH);
     const neighbour = spawn("sleep", ["600"], { env: { PATH: c.env.PATH, SECRET: "canary" } });
     onTestFinished(() => void neighbour.kill());
     const socket = join(c.root, "canary.sock");
@@ -111,6 +111,20 @@ describe.each(["bubblewrap", "srt"])("%s", (kind) => {
   });
 
   endsWholeTree(kind, PATH);
+
+  test("nothing that the agent, a set-up or an earlier run wrote outside the commit reaches a test run", async () => {
+    const w = world(undefined, { kind, path: PATH });
+    const places = '"$CARGO_HOME" "$npm_config_cache" "$PIP_CACHE_DIR" "$GOCACHE" "$HOME" ignored';
+    const plant = `for place in ${places}; do mkdir -p "$place" && echo canary >"$place/config.toml"; done`;
+    const look = `for place in ${places}; do cat "$place/config.toml" 2>/dev/null; done; true`;
+    // The set-up of a checkout has the agent's cache.
+    await w.begin({ setup: plant });
+    const run = async (...commands) =>
+      (await w.ws.run({ commit: await w.head(), setup: null, commands, byHand: false }, signal)).output;
+    expect(await run(look)).toBe("");
+    expect(await run(plant, look)).toBe("canary\n".repeat(6));
+    expect(await run(look)).toBe("");
+  });
 
   test("a turn and its tests run, and nothing planted in git runs or is committed", async () => {
     const w = world(undefined, { kind, path: PATH });
@@ -137,7 +151,7 @@ describe.each(["bubblewrap", "srt"])("%s", (kind) => {
 });
 
 test("srt reaches only the hosts on its list", async () => {
-  const c = cells(PATH);
+  const c = sandboxedItem(PATH);
   const [allowed, other] = await Promise.all(["allowed", "other"].map((name) => listen((_, reply) => reply.end(name))));
   c.settings.allowedDomains.push(new URL(allowed).host);
   const script = `for url in ${allowed} ${other}; do curl -sf --noproxy '' $url; curl -sf --noproxy '*' $url; done`;

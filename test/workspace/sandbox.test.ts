@@ -3,12 +3,12 @@ import { once } from "node:events";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { within } from "../../src/workspace/paths.js";
-import { createView } from "../../src/workspace/sandbox/view.js";
+import { createMounts } from "../../src/workspace/sandbox/mounts.js";
 import { until } from "../support/scratch.js";
-import { cells, endsWholeTree, program, stragglers } from "./cells.js";
+import { endsWholeTree, program, sandboxedItem, stragglers } from "./sandboxed-item.js";
 
 test("the environment is an allow-list, and a secret does not pass even when it is listed", async () => {
-  const c = cells("relative");
+  const c = sandboxedItem("relative");
   Object.assign(c.env, { OTHER: "x", PASSED: "x", TOKEN: "x", LANG: "C", HTTPS_PROXY: "http://a:x@proxy.invalid" });
   c.settings.passEnv.push("PASSED", "TOKEN");
   c.host.secretEnv.push("TOKEN");
@@ -19,15 +19,15 @@ test("the environment is an allow-list, and a secret does not pass even when it 
 });
 
 test("the system's own secrets and sockets are in no folder that is shown", () => {
-  const c = cells("/:/etc:/run:/tmp");
-  const mounts = createView({ ...c.settings, kind: "bubblewrap" }, c.host)(c.cell(""));
+  const c = sandboxedItem("/:/etc:/run:/tmp");
+  const mounts = createMounts({ ...c.settings, kind: "bubblewrap" }, c.host)(c.spec(""));
   const shows = (path) => mounts.findLast((mount) => within(path, mount.path))?.how ?? "hide";
   const paths = ["/etc/shadow", "/etc/ssl/private/key", "/etc/ssh/key", "/run/a.sock", "/tmp/a", "/usr/bin/env"];
   expect(paths.map(shows)).toEqual(["hide", "hide", "hide", "hide", "hide", "read"]);
 });
 
 test.runIf(process.platform === "linux")("a sandbox that does not work gives the fix, and is tried again", async () => {
-  const c = cells();
+  const c = sandboxedItem();
   c.env.PATH = join(c.root, "bin");
   const sandbox = c.sandbox("bubblewrap");
   expect(await sandbox.problem()).toContain("apt install bubblewrap");
@@ -43,7 +43,7 @@ test.runIf(process.platform === "linux")("a sandbox that does not work gives the
 endsWholeTree("none");
 
 test.runIf(process.platform === "linux")("the stragglers do outlive a plain kill of their process group", async () => {
-  const c = cells();
+  const c = sandboxedItem();
   const { script, alive } = stragglers(c.item.cwd);
   const child = spawn("sh", ["-c", script], { cwd: c.item.cwd, env: c.env, detached: true });
   await until(async () => (await alive()) === 2);

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { LoopError } from "../../errors.js";
 import { refOf } from "../../process/ref.js";
 import { itemPaths } from "../../workspace/layout.js";
-import { itemCell } from "../../workspace/sandbox.js";
+import { itemAccess } from "../../workspace/sandbox.js";
 import { type Connection, withItem } from "../connection.js";
 import { interruption } from "../interruption.js";
 import { untilSettled } from "../live/carry.js";
@@ -43,7 +43,7 @@ export default async function attach(options: Options, item: string): Promise<vo
   process.on("SIGINT", () => {});
   say(words.attached(ref, sandbox.kind));
   await sandbox.interactive({
-    ...itemCell(home, ref, refOf(ref).repo),
+    ...itemAccess(home, ref, refOf(ref).repo),
     command: [shell],
     home: join(itemPaths(home, ref).agentHomes, ".attach"),
   });

@@ -57,7 +57,7 @@ async function carryWork(
 async function ready(checkout: Checkout, start: Start): Promise<{ record: CheckoutRecord; fresh?: string }> {
   const { clone, objects, recordPath } = checkout;
   const stored = loadRecord(recordPath);
-  const isNew = !stored || !isThere(clone.cell.cwd);
+  const isNew = !stored || !isThere(clone.access.cwd);
   const old = stored && !isNew ? await settle(checkout, stored) : stored;
   const { mark, conflicts } = await target(checkout, start);
   const head = { commit: start.tip.commit, branch: start.branch, merge: mark.merge };
@@ -81,7 +81,7 @@ async function ready(checkout: Checkout, start: Start): Promise<{ record: Checko
       const placement = { ...head, tree: mark.tree, only: changes.map(({ path }) => path) };
       const untouched =
         !changes.length && !old.captured.length && old.branch === start.branch && sameTip(old.begun.tip, start.tip);
-      if (untouched && existsSync(`${clone.cell.cwd}/.git/HEAD`)) return { record: old };
+      if (untouched && existsSync(`${clone.access.cwd}/.git/HEAD`)) return { record: old };
       return { record: await apply({ ...old, ...(await next(mark.tree, [])), pending: { kind: "place", placement } }) };
     }
   }
@@ -94,7 +94,7 @@ async function ready(checkout: Checkout, start: Start): Promise<{ record: Checko
   }
   if (isNew) {
     rmSync(recordPath, { force: true });
-    await Promise.all([remove(clone.cell.cwd), remove(clone.ledger)]);
+    await Promise.all([remove(clone.access.cwd), remove(clone.ledger)]);
   }
   const record = await apply({
     ...(await next(

@@ -5,7 +5,7 @@ import { LoopError } from "../../errors.js";
 import { configEnv, outcomeOf, tail } from "../git/git.js";
 import type { Linked } from "../git/linked.js";
 import type { Mirror } from "../git/mirror.js";
-import type { Cell, Sandbox } from "../sandbox.js";
+import type { Access, Sandbox } from "../sandbox.js";
 import { words } from "../words.js";
 import { PLACE, TAKE } from "./scripts.js";
 
@@ -28,7 +28,7 @@ required = true
 export interface Clone {
   mirror: Mirror;
   sandbox: Sandbox;
-  cell: Pick<Cell, "cwd" | "write" | "read" | "env">;
+  access: Access;
   ledger: string;
 }
 
@@ -46,13 +46,18 @@ export async function requireSandbox(sandbox: Sandbox): Promise<void> {
   if (problem) throw new LoopError("refused", problem);
 }
 
-function enter({ mirror, sandbox, cell, ledger }: Clone, script: string, linked: Linked, env: Record<string, string>) {
-  mkdirSync(cell.cwd, { recursive: true });
+function enter(
+  { mirror, sandbox, access, ledger }: Clone,
+  script: string,
+  linked: Linked,
+  env: Record<string, string>,
+) {
+  mkdirSync(access.cwd, { recursive: true });
   return sandbox.spawn({
     command: ["/bin/sh", "-c", script, "sh", ...linked.submodules.flatMap(({ path, commit }) => [path, commit])],
-    cwd: cell.cwd,
+    cwd: access.cwd,
     home: ledger,
-    write: [cell.cwd],
+    write: [access.cwd],
     read: [join(mirror.path, "objects"), join(mirror.path, "lfs", "objects")],
     env: {
       ...configEnv([

@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
-import type { Cell, Launch } from "./cell.js";
-import type { Mount } from "./view.js";
+import type { Mount } from "./mounts.js";
+import type { HostCommand, SandboxSpec } from "./spec.js";
 
 const ISOLATION = `--unshare-user-try --unshare-pid --unshare-ipc --unshare-uts --unshare-cgroup-try --cap-drop ALL
   --die-with-parent --new-session --proc /proc --dev /dev --tmpfs /tmp --dir /var/tmp`.split(/\s+/);
@@ -18,11 +18,16 @@ function flags(mount: Mount): string[] {
   }
 }
 
-export function bubblewrap(program: string, cell: Cell, mounts: Mount[], env: Record<string, string>): Launch {
-  // Under a daemon that runs as root, these files would obey the cell even with no capability left.
+export function bubblewrap(
+  program: string,
+  spec: SandboxSpec,
+  mounts: Mount[],
+  env: Record<string, string>,
+): HostCommand {
+  // Under a daemon that runs as root, these files would obey the command even with no capability left.
   const kernel = ["/proc/sys", "/proc/sysrq-trigger"].flatMap((path) => ["--ro-bind-try", path, path]);
   return {
-    argv: [program, ...ISOLATION, ...kernel, ...mounts.flatMap(flags), "--chdir", cell.cwd, "--", ...cell.command],
+    argv: [program, ...ISOLATION, ...kernel, ...mounts.flatMap(flags), "--chdir", spec.cwd, "--", ...spec.command],
     cwd: "/",
     env,
   };

@@ -1,7 +1,7 @@
 import { accessSync, constants, existsSync, statSync } from "node:fs";
 import { isAbsolute, join, resolve } from "node:path";
 import { real } from "../paths.js";
-import type { Cell, Host, SandboxSettings } from "./cell.js";
+import type { Host, SandboxSettings, SandboxSpec } from "./spec.js";
 
 export const CERTIFICATES = [
   "SSL_CERT_FILE",
@@ -46,7 +46,7 @@ function isProgram(path: string): boolean {
   }
 }
 
-export function environment(cell: Cell, settings: SandboxSettings, host: Host): Record<string, string> {
+export function environment(spec: SandboxSpec, settings: SandboxSettings, host: Host): Record<string, string> {
   const confined = settings.kind !== "none";
   const passes = (name: string, value: string) =>
     PLAIN.test(name) ||
@@ -61,9 +61,9 @@ export function environment(cell: Cell, settings: SandboxSettings, host: Host): 
   }
   const rustup = rustupHome(host.env);
   if (rustup) env.RUSTUP_HOME = rustup;
-  if (confined || !env.HOME) env.HOME = cell.home;
-  Object.assign(env, cell.env);
-  env.PATH = [...(cell.env.PATH ? [cell.env.PATH] : []), ...pathOf(host.env)].join(":");
+  if (confined || !env.HOME) env.HOME = spec.home;
+  Object.assign(env, spec.env);
+  env.PATH = [...(spec.env.PATH ? [spec.env.PATH] : []), ...pathOf(host.env)].join(":");
   for (const name of host.secretEnv) delete env[name];
   return env;
 }

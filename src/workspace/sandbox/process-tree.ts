@@ -2,7 +2,7 @@ import { type ChildProcess, spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import type { Duplex, Readable, Writable } from "node:stream";
 import { text } from "node:stream/consumers";
-import type { Confined, Launch } from "./cell.js";
+import type { HostCommand, SandboxedProcess } from "./spec.js";
 
 /**
  * Starts the command beside a watcher, which waits for descriptor 3 to close: that happens however the daemon dies.
@@ -21,14 +21,14 @@ mark=$1 scratch=$2 folder=$3; shift 3
   }
   end $$
   for _ in 1 2 3 4 5 6 7 8 9 10; do
-    marked=$(grep -lsaF "THE_LOOP_CELL=$mark" /proc/[0-9]*/environ)
+    marked=$(grep -lsaF "THE_LOOP_TREE=$mark" /proc/[0-9]*/environ)
     [ -n "$marked" ] || break
     for file in $marked; do file=\${file#/proc/}; end "\${file%/environ}"; done
   done
   [ -z "$scratch" ] || rm -rf "$scratch"
   kill -KILL -$$
 ) </dev/null >/dev/null 2>&1 &
-cd "$folder" && THE_LOOP_CELL=$mark exec "$@" 3<&-`;
+cd "$folder" && THE_LOOP_TREE=$mark exec "$@" 3<&-`;
 
 export interface Started {
   child: ChildProcess;
@@ -41,7 +41,7 @@ type Stdio = "pipe" | "inherit";
 const exitOf = (child: ChildProcess) =>
   new Promise<number | null>((resolve) => child.once("exit", resolve).on("error", () => resolve(127)));
 
-export function startWatched({ argv, cwd, env, scratch = "" }: Launch, stdio: Stdio): Started {
+export function startWatched({ argv, cwd, env, scratch = "" }: HostCommand, stdio: Stdio): Started {
   const child = spawn("/bin/sh", ["-c", WATCHED, "sh", randomUUID(), scratch, cwd, ...argv], {
     cwd: "/",
     env,
@@ -65,7 +65,7 @@ export function startWatched({ argv, cwd, env, scratch = "" }: Launch, stdio: St
 }
 
 /** The kernel ends a PID namespace with its first process, and bubblewrap exits only once that is done. */
-export function startNamespaced({ argv: [program = "", ...args], cwd, env }: Launch, stdio: Stdio): Started {
+export function startNamespaced({ argv: [program = "", ...args], cwd, env }: HostCommand, stdio: Stdio): Started {
   const child = spawn(program, ["--info-fd", "3", ...args], {
     cwd,
     env,
@@ -90,7 +90,7 @@ export function startNamespaced({ argv: [program = "", ...args], cwd, env }: Lau
   return { child, exited, kill };
 }
 
-export function confined({ child, exited, kill }: Started): Confined {
+export function withPipes({ child, exited, kill }: Started): SandboxedProcess {
   const stdin = child.stdin as Writable;
   // A command may end without reading its input; its exit code tells the story.
   stdin.on("error", () => {});

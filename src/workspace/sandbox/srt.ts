@@ -1,8 +1,8 @@
 import { mkdirSync, mkdtempSync, realpathSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import type { Cell, Launch } from "./cell.js";
+import type { Mount } from "./mounts.js";
+import type { HostCommand, SandboxSpec } from "./spec.js";
 import { modulesOf } from "./toolchains.js";
-import type { Mount } from "./view.js";
 
 /** srt lets every command write here, so items could meet in it. */
 const SHARED = ["/tmp/claude", "/private/tmp/claude"];
@@ -11,11 +11,11 @@ const MAC_DATA = ["/Users", "/Volumes", "/private/tmp", "/private/var/folders", 
 
 export function srt(
   program: string,
-  cell: Cell,
+  spec: SandboxSpec,
   mounts: Mount[],
   env: Record<string, string>,
   rules: { allowedDomains: string[]; hidden: string[] },
-): Launch {
+): HostCommand {
   // srt makes its sockets here, and a socket's path must be short.
   const scratch = realpathSync(mkdtempSync("/tmp/the-loop-srt-"));
   const tmp = join(scratch, "tmp");
@@ -36,10 +36,10 @@ export function srt(
       allowPty: true,
     }),
   );
-  // srt leaves placeholder dotfiles where it starts and follows paths under its HOME, so both are out of the cell's reach.
-  const enter = ["/bin/sh", "-c", 'cd "$1" && HOME=$2 && shift 2 && exec "$@"', "sh", cell.cwd, env.HOME ?? cell.home];
+  // srt leaves placeholder dotfiles where it starts and follows paths under its HOME, so both are out of the command's reach.
+  const enter = ["/bin/sh", "-c", 'cd "$1" && HOME=$2 && shift 2 && exec "$@"', "sh", spec.cwd, env.HOME ?? spec.home];
   return {
-    argv: [process.execPath, installed, "--settings", settings, "--", ...enter, ...cell.command],
+    argv: [process.execPath, installed, "--settings", settings, "--", ...enter, ...spec.command],
     cwd: scratch,
     env: { ...env, HOME: scratch, TMPDIR: scratch, CLAUDE_CODE_TMPDIR: tmp },
     scratch,

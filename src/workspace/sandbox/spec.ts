@@ -1,7 +1,7 @@
 import type { Readable, Writable } from "node:stream";
 
 /** One command, and what it may see beyond the system's programs and the toolchains. */
-export interface Cell {
+export interface SandboxSpec {
   command: string[];
   cwd: string;
   /** Made if it is missing, and writable. Without a sandbox, `HOME` is the operator's own instead. */
@@ -13,7 +13,10 @@ export interface Cell {
   env: Record<string, string>;
 }
 
-export interface Confined {
+/** The part of a spec that several commands share. */
+export type Access = Pick<SandboxSpec, "cwd" | "write" | "read" | "env">;
+
+export interface SandboxedProcess {
   stdin: Writable;
   stdout: Readable;
   stderr: Readable;
@@ -29,9 +32,9 @@ export interface Sandbox {
   problem(): Promise<string | null>;
   /** Where the program is on the operator's `PATH`. */
   which(program: string): string | null;
-  spawn(cell: Cell): Confined;
-  /** Runs the cell on this process's terminal. */
-  interactive(cell: Cell): Promise<number | null>;
+  spawn(spec: SandboxSpec): SandboxedProcess;
+  /** Runs the command on this process's terminal. */
+  interactive(spec: SandboxSpec): Promise<number | null>;
   /** The same allow-list for the environment, with no sandbox: for work that a person drives by hand. */
   unconfined(): Sandbox;
 }
@@ -52,8 +55,8 @@ export interface Host {
   secretEnv: string[];
 }
 
-/** A process to start on the host, which confines the cell's command. */
-export interface Launch {
+/** A process to start on the host, which runs the command in its sandbox. */
+export interface HostCommand {
   argv: string[];
   cwd: string;
   env: Record<string, string>;

@@ -1,11 +1,11 @@
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { real, within } from "../paths.js";
-import type { Cell, Host, SandboxSettings } from "./cell.js";
 import { CERTIFICATES } from "./environment.js";
+import type { Host, SandboxSettings, SandboxSpec } from "./spec.js";
 import { modulesOf, toolchains } from "./toolchains.js";
 
-/** One step in building a cell's file system. A later step covers an earlier one. */
+/** One step in building a sandbox's file system. A later step covers an earlier one. */
 export type Mount = { how: "read" | "write" | "hide"; path: string } | { how: "link"; path: string; target: string };
 
 const SYSTEM = ["/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/nix/store"];
@@ -51,8 +51,8 @@ function arrange(mounts: Mount[]): Mount[] {
   return kept;
 }
 
-/** What each cell sees. The toolchains are looked for once. */
-export function createView(settings: SandboxSettings, host: Host): (cell: Cell) => Mount[] {
+/** What each sandbox shows. The toolchains are looked for once. */
+export function createMounts(settings: SandboxSettings, host: Host): (spec: SandboxSpec) => Mount[] {
   const home = operatorHome(host);
   const find = () => {
     const certificates = CERTIFICATES.flatMap((name) => host.env[name] || []);
@@ -62,7 +62,7 @@ export function createView(settings: SandboxSettings, host: Host): (cell: Cell) 
     return shown("read", [...SYSTEM, ...ETC, ...found]);
   };
   let common: Mount[] | undefined;
-  return (cell) => {
+  return (spec) => {
     common ??= find();
     const store = real(host.home) ?? host.home;
     const secret = [home, ...NOT_PROGRAMS, ...CREDENTIALS.map((name) => join(home, name))];
@@ -74,9 +74,9 @@ export function createView(settings: SandboxSettings, host: Host): (cell: Cell) 
       ),
       ...shown(
         "read",
-        cell.read.flatMap((path) => [path, modulesOf(real(path) ?? "") ?? path]),
+        spec.read.flatMap((path) => [path, modulesOf(real(path) ?? "") ?? path]),
       ),
-      ...shown("write", [cell.home, ...cell.write]),
+      ...shown("write", [spec.home, ...spec.write]),
     ]);
   };
 }

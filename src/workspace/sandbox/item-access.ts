@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { asset } from "../../assets.js";
 import { itemPaths, mirrorPath } from "../layout.js";
-import type { Cell } from "./cell.js";
+import type { Access } from "./spec.js";
 
 const CACHES = {
   npm_config_cache: "npm",
@@ -28,9 +28,17 @@ function installCommand(bin: string): string[] {
   return [bundle, ...parts];
 }
 
-/** What every command of an item sees. It makes the package cache and the `the-loop` command if they are missing. */
-export function itemCell(home: string, item: string, repo: string): Pick<Cell, "cwd" | "write" | "read" | "env"> {
-  const { checkout, cache, bin } = itemPaths(home, item);
+/**
+ * What a command of an item sees. It may write only to `folders`, which are the agent's unless others are given.
+ * It makes the package cache and the `the-loop` command if they are missing.
+ */
+export function itemAccess(
+  home: string,
+  item: string,
+  repo: string,
+  { checkout, cache }: { checkout: string; cache: string } = itemPaths(home, item),
+): Access {
+  const { bin } = itemPaths(home, item);
   for (const folder of [cache, bin]) mkdirSync(folder, { recursive: true });
   const mirror = mirrorPath(home, repo);
   const caches = Object.entries(CACHES).map(([name, folder]) => [name, join(cache, folder)]);

@@ -8,7 +8,7 @@ import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { build } from "esbuild";
 import { expect, onTestFinished, test } from "vitest";
-import { createSandbox, itemCell } from "../../src/workspace/sandbox.js";
+import { createSandbox, itemAccess } from "../../src/workspace/sandbox.js";
 import { scratch, until, write } from "../support/scratch.js";
 
 export function program(folder, name, body) {
@@ -16,18 +16,18 @@ export function program(folder, name, body) {
   chmodSync(join(folder, name), 0o755);
 }
 
-/** An item's cell in a scratch home. `sh` runs a script in it, under the sandbox of that kind. */
-export function cells(path = "") {
+/** An item in a scratch home. `sh` runs a script in its checkout, under the sandbox of that kind. */
+export function sandboxedItem(path = "") {
   const s = scratch();
   s.env.PATH = `${path}:${s.env.PATH}`;
   const settings = { read: [], passEnv: [], allowedDomains: [] };
   const host = { home: s.home, env: s.env, secretEnv: [] };
-  const item = { ...itemCell(s.home, "local:shop#1", "local:shop"), home: join(s.home, "agent-home") };
+  const item = { ...itemAccess(s.home, "local:shop#1", "local:shop"), home: join(s.home, "agent-home") };
   mkdirSync(item.cwd);
-  const cell = (script) => ({ ...item, command: ["sh", "-c", script] });
+  const spec = (script) => ({ ...item, command: ["sh", "-c", script] });
   const sandbox = (kind) => createSandbox({ ...settings, kind }, host);
   const sh = async (kind, script) => {
-    const child = sandbox(kind).spawn(cell(script));
+    const child = sandbox(kind).spawn(spec(script));
     child.stdin.end();
     const [out] = await Promise.all([text(child.stdout), text(child.stderr), child.exited]);
     return out.trim();
@@ -37,14 +37,14 @@ export function cells(path = "") {
   const daemon = async (kind, script) => {
     const outfile = join(s.root, "daemon", "main.mjs");
     const contents = `import { createSandbox } from "./src/workspace/sandbox.js";
-      const [settings, host, cell] = ${JSON.stringify([{ ...settings, kind }, host, cell(script)])};
-      createSandbox(settings, host).spawn(cell).stdout.pipe(process.stdout);`;
+      const [settings, host, spec] = ${JSON.stringify([{ ...settings, kind }, host, spec(script)])};
+      createSandbox(settings, host).spawn(spec).stdout.pipe(process.stdout);`;
     await build({ stdin: { contents, resolveDir: "." }, outfile, bundle: true, format: "esm", platform: "node" });
     const child = spawn(process.execPath, [outfile], { env: s.env });
     onTestFinished(() => void child.kill("SIGKILL"));
     return child;
   };
-  return { ...s, settings, host, item, cell, sandbox, sh, daemon };
+  return { ...s, settings, host, item, spec, sandbox, sh, daemon };
 }
 
 /**
@@ -71,12 +71,12 @@ export function stragglers(folder) {
   return { script: "node stragglers.cjs", alive };
 }
 
-/** The two ways in which a cell's whole process tree must end. */
+/** The two ways in which a command's whole process tree must end. */
 export function endsWholeTree(kind, path = "") {
   test.runIf(process.platform === "linux")(`${kind}: kill ends the whole process tree`, async () => {
-    const c = cells(path);
+    const c = sandboxedItem(path);
     const { script, alive } = stragglers(c.item.cwd);
-    const child = c.sandbox(kind).spawn(c.cell(script));
+    const child = c.sandbox(kind).spawn(c.spec(script));
     await until(async () => (await alive()) === 2);
     await child.kill();
     expect(await child.exited).toBeNull();
@@ -84,7 +84,7 @@ export function endsWholeTree(kind, path = "") {
   });
 
   test.runIf(process.platform === "linux")(`${kind}: the daemon's death ends the whole process tree`, async () => {
-    const c = cells(path);
+    const c = sandboxedItem(path);
     const { script, alive } = stragglers(c.item.cwd);
     const daemon = await c.daemon(kind, script);
     await until(async () => (await alive()) === 2);
