@@ -10,5 +10,5 @@ const types = promisify(execFile)(process.execPath, ["node_modules/typescript/bi
 const [bundled] = await Promise.all([bundle("dist"), build({ root: "web" }), types]);
 writeFileSync(
   "dist/THIRD-PARTY-LICENSES.txt",
-  licensesOf(bundled.flatMap((part) => Object.keys(part?.metafile?.inputs ?? {}))),
+  licensesOf(bundled.flatMap((part) => Object.keys(part.metafile.inputs))),
 );

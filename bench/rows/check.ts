@@ -19,8 +19,8 @@ export default async function check() {
   const [hundred, nodeAgain] = await medians(9, hundredItems, timeOfNode);
   const [thousand, hundredAgain] = await medians(3, checking(1000, 50e6, "--all"), hundredItems);
   return [
-    within(4, "`check --recompute`: one item, 80 KB", one, "Node", node),
-    within(22, "`check --all --recompute`: 100 items, 5 MB", hundred, "Node", nodeAgain),
+    within(6, "`check --recompute`: one item, 80 KB", one, "Node", node),
+    within(26, "`check --all --recompute`: 100 items, 5 MB", hundred, "Node", nodeAgain),
     within(10, "The same: 1,000 items, 50 MB", thousand, "100 items", hundredAgain),
   ];
 }

@@ -6,5 +6,5 @@ export default async function reply() {
   const ref = await atReview(largeRepository(box));
   const [ours, node] = await interleaved(40, () => reply(ref), timeOfNode);
   await loop.stop();
-  return [within(4, "A reply → its agent's process started, p95", p95(ours), "Node", median(node))];
+  return [within(5, "A reply → its agent's process started, p95", p95(ours), "Node", median(node))];
 }

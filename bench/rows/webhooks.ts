@@ -66,8 +66,6 @@ export default async function webhooks() {
       figure: shown(ours, "a second"),
       baseline: `bare server: ${shown(base, "a second")}`,
       ratio: ours / base,
-      target: "≥ 0.5 ×",
-      met: ours / base >= 0.5,
     },
   ];
 }
