@@ -39,7 +39,7 @@ export function createAgents(options: AgentsOptions): Agents {
     let keep = false;
     try {
       const result = await runTurn(options, request, launch, seat, signal);
-      keep = "report" in result && !request.fresh && !signal.aborted;
+      keep = "report" in result && !request.fresh && !("copy" in request) && !signal.aborted;
       return result;
     } finally {
       if (keep) pool.keep(seat);

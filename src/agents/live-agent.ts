@@ -4,10 +4,10 @@ import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import type { TurnRequest } from "../engine/ports/agents.js";
-import { itemPaths } from "../workspace/layout.js";
 import { itemAccess, type Sandbox, type SandboxSpec } from "../workspace/sandbox.js";
 import { type AgentProcess, startAgent } from "./agent-process.js";
 import type { Conversation } from "./conversation.js";
+import { turnFolders } from "./folders.js";
 import type { Launch } from "./launch.js";
 
 /** An agent's process in an item's checkout, which may serve several turns of one conversation. */
@@ -20,8 +20,6 @@ export interface LiveAgent {
   suits(request: TurnRequest, conversation: string | null): boolean;
   end(): Promise<void>;
 }
-
-export const fileNameOf = (agent: string) => agent.replace(/[^a-z0-9-]/g, (char) => `_${char.charCodeAt(0)}_`);
 
 /** A checkout that was deleted and rebuilt has the same path, but a running process still sees the old one. */
 function identityOf(folder: string) {
@@ -49,12 +47,12 @@ export async function startLive(
   secrets: string[],
   conversation: string | null,
 ): Promise<LiveAgent> {
-  const { agentHomes } = itemPaths(home, request.item);
-  const throwAway = join(agentHomes, ".fresh");
-  const access = itemAccess(home, request.item, request.repo);
+  const { work, agentHome, ledger } = turnFolders(home, request);
+  const throwAway = ledger === null;
+  const access = itemAccess(home, request.item, request.repo, work);
   const checkout = identityOf(access.cwd);
-  if (request.fresh) await discard(throwAway);
-  const own = request.fresh ? join(throwAway, randomUUID()) : join(agentHomes, fileNameOf(launch.name));
+  if (throwAway) await discard(agentHome);
+  const own = throwAway ? join(agentHome, randomUUID()) : agentHome;
   const script = launch.preset?.costAtLoad;
   const usd =
     script && conversation
@@ -78,7 +76,7 @@ export async function startLive(
       checkout === identityOf(access.cwd),
     async end() {
       await process.end();
-      if (request.fresh) await discard(throwAway);
+      if (throwAway) await discard(agentHome);
     },
   };
   return live;

@@ -1,12 +1,12 @@
-import { join } from "node:path";
 import type { TurnRequest, TurnResult } from "../engine/ports/agents.js";
 import { itemPaths } from "../workspace/layout.js";
 import { type Observer, waitBriefly } from "./agent-process.js";
 import { greet, setModelAndMode } from "./conversation.js";
 import { detailsOf, Fault, faultOf, needsLogin } from "./faults.js";
+import { turnFolders } from "./folders.js";
 import type { AgentSettings, Launch } from "./launch.js";
 import { readLedger, usageOf, writeLedger } from "./ledger.js";
-import { fileNameOf, type LiveAgent, startLive } from "./live-agent.js";
+import { type LiveAgent, startLive } from "./live-agent.js";
 import type { Seat } from "./pool.js";
 import { redactor } from "./redactor.js";
 import { followReply } from "./reply.js";
@@ -30,16 +30,15 @@ export async function runTurn(
   seat: Seat<LiveAgent>,
   signal: AbortSignal,
 ): Promise<TurnResult> {
-  const paths = itemPaths(settings.home, request.item);
   const secrets = [...settings.secrets, ...launch.keys];
   const { redact } = redactor(secrets);
-  const record = recorder(paths.transcript, request.node);
+  const record = recorder(itemPaths(settings.home, request.item).transcript, request.node);
   const reply = followReply(record, secrets);
 
-  const ledgerFile = join(paths.root, `agent-${fileNameOf(launch.name)}.json`);
-  const earlier = request.fresh ? undefined : readLedger(ledgerFile);
+  const ledgerFile = turnFolders(settings.home, request).ledger;
+  const earlier = ledgerFile ? readLedger(ledgerFile) : undefined;
   const interrupted = earlier?.key === request.key ? earlier : undefined;
-  const wanted = request.fresh ? null : (interrupted?.conversation ?? request.conversation);
+  const wanted = ledgerFile ? (interrupted?.conversation ?? request.conversation) : null;
 
   const dog = watchdog(settings, signal, () => seat.occupant?.process.output() ?? "");
   let conversation: string | null = null;
@@ -90,7 +89,7 @@ export async function runTurn(
     }
     const save = (usdAfter: number) => {
       live.usd = usdAfter;
-      if (request.fresh) return;
+      if (!ledgerFile) return;
       // A turn that is stopped in good order is billed for itself.
       const billed = signal.aborted && answer ? usdAfter : usdBefore;
       writeLedger(ledgerFile, { key: request.key, conversation: opened.id, isNew, usdBefore: billed, usdAfter });

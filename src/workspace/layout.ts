@@ -19,6 +19,7 @@ export function itemPaths(home: string, item: string) {
     bin: join(root, "bin"),
     /** A test run's copy, package cache and home. */
     runs: join(root, "runs"),
+    copies: join(root, "copies"),
     /** What the daemon knows of the checkout. */
     record: join(root, "checkout.json"),
     ledger: join(root, "ledger"),
@@ -27,4 +28,10 @@ export function itemPaths(home: string, item: string) {
     agentHomes: join(root, "homes"),
     transcript: join(root, "transcript.jsonl"),
   };
+}
+
+/** The folders of a throwaway copy that a reviewer or a read-only loop works in. */
+export function copyPaths(home: string, item: string, name: string) {
+  const root = join(itemPaths(home, item).copies, slug(name));
+  return { root, checkout: join(root, "checkout"), cache: join(root, "cache") };
 }

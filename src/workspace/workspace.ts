@@ -5,6 +5,7 @@ import { capture } from "./checkout/capture.js";
 import { type Checkout, isThere } from "./checkout/checkout.js";
 import { place, requireSandbox } from "./checkout/clone.js";
 import { loadRecord } from "./checkout/record.js";
+import { copiesOf, type WithCopy } from "./copy.js";
 import { exclusively, remove } from "./disk.js";
 import { openFolder } from "./folder.js";
 import { isRepository } from "./git/address.js";
@@ -28,12 +29,12 @@ export interface WorkspaceOptions {
   testMinutes: number;
 }
 
-export const createWorkspaces =
-  (options: WorkspaceOptions) =>
-  (site: Site): Workspace =>
-    openWorkspace(options, site);
+export const createWorkspaces = (options: WorkspaceOptions) => (site: Site) => openWorkspace(options, site);
 
-function openWorkspace({ home, env, sandbox, testMinutes: minutes }: WorkspaceOptions, site: Site): Workspace {
+function openWorkspace(
+  { home, env, sandbox, testMinutes: minutes }: WorkspaceOptions,
+  site: Site,
+): Workspace & { withCopy: WithCopy } {
   const mirror = new Mirror(home, env, site);
   const paths = itemPaths(home, site.item);
   const { output } = paths;
@@ -114,12 +115,13 @@ function openWorkspace({ home, env, sandbox, testMinutes: minutes }: WorkspaceOp
         return withCheckout((checkout) => capture(checkout, record, message, guarded));
       }),
     run: (request, signal) => exclusively(paths.runs, () => run(request, signal)),
+    withCopy: copiesOf(mirror, { home, sandbox, minutes }),
     release: () =>
       exclusively(paths.checkout, async () => {
         // The record goes first, so that a half-deleted checkout is never taken for work.
         await remove(paths.record);
-        const { checkout, ledger, runs, cache, agentHomes, bin } = paths;
-        await Promise.all([checkout, ledger, runs, cache, agentHomes, bin, output].map(remove));
+        const { checkout, ledger, runs, copies, cache, agentHomes, bin } = paths;
+        await Promise.all([checkout, ledger, runs, copies, cache, agentHomes, bin, output].map(remove));
       }),
     folder: (path) => openFolder(mirror, path),
   };

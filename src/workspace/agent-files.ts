@@ -1,0 +1,62 @@
+import { posix } from "node:path";
+import picomatch from "picomatch";
+import { MODE, type Objects } from "./git/objects.js";
+import { type Change, diff, follow, isFile, resolve } from "./git/trees.js";
+import { within } from "./paths.js";
+
+/** Files and folders, at any depth, from which a coding agent takes instructions, settings, hooks, skills or servers. */
+const AGENT_FILES = `AGENTS.md AGENTS.*.md AGENT.md .agents CLAUDE.md CLAUDE.*.md .claude .mcp.json .codex
+  GEMINI.md .gemini .geminiignore CONTEXT.md .opencode opencode.json opencode.jsonc QWEN.md .qwen .kiro .goosehints
+  .cursor .cursorrules .windsurf .windsurfrules .clinerules copilot-instructions.md *.instructions.md *.agent.md`.split(
+  /\s+/,
+);
+
+// Gemini CLI takes settings, its system prompt among them, from the topmost `.env`.
+const isAgentFile = picomatch([".env", ...AGENT_FILES.flatMap((name) => [`**/${name}`, `**/${name}/**`])], {
+  dot: true,
+  nocase: true,
+  flags: "is",
+});
+
+/** A shell command. It also removes `.git`, whose hooks and settings run programs when an agent calls git. */
+export const REMOVE_AGENT_FILES = `rm -rf .git && { [ -d .env ] || rm -f .env; } &&
+  find . \\( ${AGENT_FILES.map((name) => `-iname '${name}'`).join(" -o ")} \\) -prune -exec rm -rf {} +`;
+
+const SETTINGS = /\.(?:jsonc?|toml)$/i;
+const LONGEST_READ = 256 * 1024;
+
+/** Instructions import `@path`. Settings name the scripts of hooks and servers, from the project's folder. */
+function pathsNamedIn(path: string, text: string): string[] {
+  if (SETTINGS.test(path))
+    return text.match(/[\w.@-]+(?:\/[\w.@-]+)*\.\w+/g)?.map((word) => word.replace(/^[A-Z_]+_DIR\//, "")) ?? [];
+  const imports = text.match(/(?<=(?:^|\s)@)[\w./-]*\w/g) ?? [];
+  return imports.map((name) => posix.join(posix.dirname(path), name));
+}
+
+/** The base's agent files, with all that they link to, import or run. Such a path need not exist yet. */
+async function loadedFrom(objects: Objects, base: string): Promise<string[]> {
+  const all = (await diff(objects, null, await objects.treeOf(base))).map(({ path }) => path);
+  const loaded = new Set(all.filter((path) => isAgentFile(path)));
+  for (const path of loaded) {
+    const [target, entry] = await Promise.all([resolve(objects, base, path), follow(objects, base, path)]);
+    if (!target) continue;
+    loaded.add(target);
+    if (entry?.mode === MODE.folder) for (const inner of all) if (within(inner, target)) loaded.add(inner);
+    // An imported `package.json` is no settings file, and the sources that it names are not the agent's.
+    if (!isFile(entry) || !(isAgentFile(path) || /\.md$/i.test(path))) continue;
+    const text = (await objects.blob(entry.oid, LONGEST_READ))?.toString() ?? "";
+    for (const named of pathsNamedIn(path, text).map((it) => posix.normalize(it))) {
+      if ((await follow(objects, base, named))?.mode !== MODE.folder) loaded.add(named);
+    }
+  }
+  return [...loaded];
+}
+
+/** The changes to `commit` that leave everything an agent loads by itself as `base` has it. */
+export async function agentFilesOfBase(objects: Objects, commit: string, base: string): Promise<Change[]> {
+  const changes = await diff(objects, await objects.treeOf(commit), await objects.treeOf(base));
+  const loaded = changes.length > 0 ? await loadedFrom(objects, base) : [];
+  return changes.filter(
+    ({ path }) => isAgentFile(path) || loaded.some((other) => within(path, other) || within(other, path)),
+  );
+}
