@@ -53,6 +53,8 @@ export async function startGitHub({ keep = false, drafts = true, signedCommits =
     ...shared,
     stop,
     site: world.site,
+    /** All that it knows, for saving and loading. */
+    world,
 
     /** The product's requests as { line, login, status }, where a line is `GET /repos/acme/shop?page=1`. Git's are here too. */
     requests: wire.requests,
