@@ -1,9 +1,13 @@
 import { expect, it } from "vitest";
-import { defaultRepoConfig, detectCommands } from "../../src/config/adopt.js";
+import { commandsOf, repoConfigText } from "../../src/config/adopt.js";
 import { parseRepoConfig } from "../../src/config/repo.js";
+import { detectSuites } from "../../src/config/suites/detect.js";
 import { LoopError } from "../../src/errors.js";
 
 const reader = (files) => async (paths) => Object.fromEntries(paths.map((path) => [path, files[path] ?? null]));
+const detect = (files, read = reader(files)) => detectSuites({ paths: Object.keys(files), read });
+const empty = (...paths) => Object.fromEntries(paths.map((path) => [path, ""]));
+const under = (dir, files) => Object.fromEntries(Object.entries(files).map(([path, text]) => [`${dir}/${path}`, text]));
 const node = (more = {}) => ({
   "package.json": JSON.stringify({ scripts: { test: "vitest" }, devDependencies: { vitest: "4" }, ...more }),
 });
@@ -36,15 +40,139 @@ it.each([
   ["Rust with a Node tool", { "Cargo.toml": "", ...node(PLACEHOLDER) }, null, "cargo test"],
   ["Make", { Makefile: "all:\r\ntest: all\r\n" }, null, "make test"],
   ["Make with no test target", { Makefile: "test := 1\nretest:\n" }, null, null],
+  [
+    "a Cargo workspace",
+    {
+      "Cargo.toml": '[package]\r\n[workspace]\r\nmembers = ["crates/*"]\r\nexclude = [\r\n"tool"]',
+      ...empty("crates/a/Cargo.toml", "tool/Cargo.toml"),
+    },
+    null,
+    "cargo test --workspace && (cd tool && cargo test)",
+  ],
+  [
+    "Go modules",
+    empty("go.mod", "api/go.mod", "api/a_test.go", "tools/go.mod"),
+    null,
+    "go test ./... && (cd api && go test ./...)",
+  ],
+  [
+    "npm workspaces",
+    { ...node({ scripts: {}, workspaces: ["packages/*"] }), ...under("packages/a", node()) },
+    "npm install --no-package-lock",
+    "npm test --workspaces --if-present",
+  ],
+  [
+    "pnpm workspaces",
+    {
+      "package.json": "{}",
+      "pnpm-lock.yaml": "",
+      "pnpm-workspace.yaml": "packages: [apps/*]",
+      ...under("apps/a", node()),
+    },
+    "pnpm install --frozen-lockfile",
+    "pnpm --recursive test",
+  ],
+  [
+    "a root script over workspaces",
+    { ...node({ workspaces: { packages: ["./a/"] } }), ...under("a", node()) },
+    "npm install --no-package-lock",
+    "npm test",
+  ],
+  [
+    "a script that watches",
+    node({ scripts: { test: "jest --watch", "test:ci": "jest" }, devDependencies: {} }),
+    null,
+    "npm run test:ci",
+  ],
+  [
+    "Django with JavaScript",
+    { ...node({ devDependencies: {} }), "requirements.txt": "django", ...empty("manage.py", "shop/tests.py") },
+    pip("-r requirements.txt"),
+    "npm test && .venv/bin/python manage.py test",
+  ],
+  [
+    "Django below the root",
+    { "requirements/test.txt": "django", ...empty("setup.cfg", "src/manage.py", "src/shop/tests.py") },
+    pip("-r requirements/test.txt"),
+    ".venv/bin/python src/manage.py test src",
+  ],
+  [
+    "Rails with JavaScript",
+    {
+      ...node(),
+      ...empty("yarn.lock", "Gemfile", "bin/rails", "config/application.rb", "db/schema.rb", "test/models/a_test.rb"),
+    },
+    "yarn install --frozen-lockfile && bundle install",
+    "yarn test && bin/rails db:test:prepare && bin/rails test",
+  ],
+  ["a gem", empty("Gemfile", "spec/a_spec.rb"), "bundle install", "bundle exec rspec"],
+  [
+    "Phoenix",
+    {
+      ...empty("mix.exs", "apps/a/mix.exs", "apps/a/test/a_test.exs"),
+      ...under("assets", { ...node(), "package-lock.json": "" }),
+    },
+    "mix deps.get && (cd assets && npm ci)",
+    "mix test && (cd assets && npm test)",
+  ],
+  ["Maven modules", empty("pom.xml", "core/pom.xml", "core/src/test/A.java"), null, "mvn -B test"],
+  [
+    "Gradle",
+    empty("settings.gradle.kts", "gradlew", "app/build.gradle.kts", "app/src/test/A.kt"),
+    null,
+    "./gradlew test",
+  ],
+  ["Composer", empty("composer.json", "phpunit.xml.dist"), "composer install --no-interaction", "vendor/bin/phpunit"],
+  [
+    "a .NET solution",
+    { "My Shop.sln": "", "tests/A/A.csproj": "xunit" },
+    "dotnet restore 'My Shop.sln'",
+    "dotnet test 'My Shop.sln'",
+  ],
+  [
+    ".NET with no solution",
+    { "src/A/A.csproj": "", "tests/T/T.csproj": "Microsoft.NET.Test.Sdk" },
+    "(cd tests/T && dotnet restore T.csproj)",
+    "(cd tests/T && dotnet test T.csproj)",
+  ],
+  [
+    "two halves and a Makefile",
+    {
+      Makefile: "test:\n",
+      "uv.lock": "",
+      ...under("it's api", { "pyproject.toml": '[dependency-groups]\ntests = ["pytest"]', "test_a.py": "" }),
+      ...under("-web", node({ devDependencies: {} })),
+    },
+    "(cd 'it'\\''s api' && uv sync --frozen --group tests)",
+    "(cd ./-web && npm test) && (cd 'it'\\''s api' && uv run python -m pytest)",
+  ],
+  [
+    "C with a binding",
+    { Makefile: "test:\n", ...empty("a.c", "go/go.mod", "go/a_test.go") },
+    null,
+    "make test && (cd go && go test ./...)",
+  ],
 ])("finds the commands for %s, and writes them so that they read back", async (_, files, setup, test) => {
-  expect(await detectCommands(reader(files))).toEqual({ setup, test });
-  expect(parseRepoConfig(await defaultRepoConfig(reader(files)), "c").commands).toEqual({ setup, test });
+  const commands = commandsOf((await detect(files)).suites);
+  expect(commands).toEqual({ setup, test });
+  expect(parseRepoConfig(repoConfigText(commands), "c").commands).toEqual({ setup, test });
 });
 
-it("counts a lockfile that is too large to read", async () => {
-  const read = async (paths) => {
-    if (paths.includes("package-lock.json")) throw new LoopError("refused", "over 5 MB");
-    return reader(node())(paths);
-  };
-  expect((await detectCommands(read)).setup).toBe("npm ci");
+it("names what it leaves out, and why", async () => {
+  const { suites, leftOut } = await detect({
+    ...empty("pom.xml", "build.gradle", "tools/go.mod", "examples/a/go.mod", "examples/a/a_test.go", ".github/go.mod"),
+    ...under("e2e", node({ scripts: { test: "playwright test" } })),
+  });
+  expect(suites).toEqual([{ tool: "maven", dir: ".", setup: null, test: "mvn -B test" }]);
+  expect(leftOut).toEqual([
+    { what: "e2e/package.json", why: "browser" },
+    { what: "tools/go.mod", why: "no-tests" },
+    { what: "examples/", why: "sample" },
+    { what: "build.gradle", why: "second-build" },
+  ]);
+});
+
+it("passes over a file that is too large to read", async () => {
+  const tooLarge = () => Promise.reject(new LoopError("refused", "over 5 MB"));
+  expect(commandsOf((await detect(empty("Cargo.toml"), tooLarge)).suites).test).toBe("cargo test");
 });

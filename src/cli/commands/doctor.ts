@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { detectCommands } from "../../config/adopt.js";
+import { commandsOf } from "../../config/adopt.js";
 import { loadConfig, type OperatorConfig } from "../../config/operator.js";
 import { REPO_CONFIG_FILE } from "../../config/repo.js";
 import { LoopError, messageOf } from "../../errors.js";
@@ -17,7 +17,7 @@ import {
   showChecks,
   variableChecks,
 } from "../setup/checks.js";
-import { readerOf, repoConfigIn, rootOf } from "../setup/repository.js";
+import { repoConfigIn, rootOf, suitesIn } from "../setup/repository.js";
 import { tryTests } from "../setup/try-tests.js";
 import { words } from "../setup/words.js";
 import type { Options } from "../table.js";
@@ -68,7 +68,7 @@ async function examineRepository(options: Options, config: OperatorConfig, canRu
   } catch (error) {
     return [badConfig(error)];
   }
-  const { setup, test } = own?.commands ?? (await detectCommands(readerOf(root)));
+  const { setup, test } = own?.commands ?? commandsOf((await suitesIn(root)).suites);
   const missing = own?.instructions.filter((path) => !existsSync(join(root, path))) ?? [];
   const checks = [
     own ? check("config", "ok", join(root, REPO_CONFIG_FILE)) : check("config", "warn", words.noRepoConfig),

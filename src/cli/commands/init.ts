@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { agentProblem } from "../../agents/launch.js";
 import { presetNames, presets } from "../../agents/presets.js";
-import { detectCommands, repoConfigText } from "../../config/adopt.js";
+import { commandsOf, repoConfigText } from "../../config/adopt.js";
 import {
   configFileOf,
   loadConfig,
@@ -11,6 +11,7 @@ import {
   readConfigFile,
 } from "../../config/operator.js";
 import { REPO_CONFIG_FILE } from "../../config/repo.js";
+import type { Suite } from "../../config/suites/suite.js";
 import { keywordFor } from "../../reading/commands.js";
 import { githubSite } from "../../trackers/urls.js";
 import { paint, plain, printResult } from "../output.js";
@@ -30,7 +31,8 @@ import {
 import { type Written, writeConfig } from "../setup/files.js";
 import { type FoundForge, findForge, findLogin, kindOf } from "../setup/find-forge.js";
 import { withFindings } from "../setup/operator-file.js";
-import { gitSays, guessUnittest, readerOf, repoConfigIn, rootOf } from "../setup/repository.js";
+import { gitSays, guessUnittest, repoConfigIn, rootOf, suitesIn } from "../setup/repository.js";
+import { suiteChecks } from "../setup/suite-checks.js";
 import { OPERATOR_FILE, words } from "../setup/words.js";
 import type { Options } from "../table.js";
 
@@ -42,7 +44,9 @@ export default async function init(options: Options & { yes?: boolean }): Promis
   const text = isNew ? OPERATOR_FILE : readConfigFile(file);
   const before = parseOperatorConfig(text, file);
 
-  const commands = repoConfigIn(root)?.commands ?? (await findCommands(root, ask));
+  const own = repoConfigIn(root);
+  const found = await suitesIn(root);
+  const commands = own?.commands ?? (await findCommands(root, found.suites, ask));
   const origin = await findForge(root, before, ask);
   const forge = "local" in origin ? null : origin;
   const operator = withFindings(text, before, {
@@ -64,6 +68,7 @@ export default async function init(options: Options & { yes?: boolean }): Promis
     ...agentChecks(config, sandbox),
     await sandboxCheck(sandbox),
     commands.test ? check("tests", "skip", words.untried(commands.test)) : check("tests", "warn", words.noTests),
+    ...(own ? [] : suiteChecks(found, sandbox)),
   ];
   const next = [
     ...(failures(checks) ? [words.next.fix] : []),
@@ -73,8 +78,8 @@ export default async function init(options: Options & { yes?: boolean }): Promis
   printResult(options, { repo: forge?.repo ?? null, files, checks, next }, () => show(files, checks, next));
 }
 
-async function findCommands(root: string, ask: Ask) {
-  const { setup, test } = await detectCommands(readerOf(root));
+async function findCommands(root: string, suites: Suite[], ask: Ask) {
+  const { setup, test } = commandsOf(suites);
   return { setup, test: test ?? (await ask({ message: words.ask.test, guess: await guessUnittest(root) })) };
 }
 

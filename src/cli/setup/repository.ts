@@ -5,7 +5,7 @@ import { dirname, join } from "node:path";
 import { promisify } from "node:util";
 import { readConfigFile } from "../../config/operator.js";
 import { parseRepoConfig, REPO_CONFIG_FILE } from "../../config/repo.js";
-import type { Files } from "../../engine/ports/workspace.js";
+import { type Detected, detectSuites } from "../../config/suites/detect.js";
 import { LoopError } from "../../errors.js";
 import type { RepoConfig } from "../../process/facts.js";
 import { words } from "./words.js";
@@ -29,12 +29,16 @@ export async function rootOf(dir: string): Promise<string> {
   }
 }
 
-export const readerOf =
-  (root: string) =>
-  async (paths: string[]): Promise<Files> => {
-    const entry = async (path: string) => [path, await readFile(join(root, path), "utf8").catch(() => null)];
-    return Object.fromEntries(await Promise.all(paths.map(entry)));
-  };
+/** The suites of a working tree, whose files need not be committed yet. */
+export async function suitesIn(root: string): Promise<Detected> {
+  const listing = ["-C", root, "ls-files", "-z", "--cached", "--others", "--exclude-standard", "--deduplicate"];
+  const { stdout } = await run("git", listing, { maxBuffer: Number.POSITIVE_INFINITY });
+  const entry = async (path: string) => [path, await readFile(join(root, path), "utf8").catch(() => null)];
+  return detectSuites({
+    paths: stdout.split("\0").filter((path) => path && existsSync(join(root, path))),
+    read: async (paths) => Object.fromEntries(await Promise.all(paths.map(entry))),
+  });
+}
 
 /** unittest needs no project file, so only its tests give it away. It does not look into a folder that is no package. */
 export async function guessUnittest(root: string): Promise<string | null> {

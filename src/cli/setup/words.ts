@@ -1,4 +1,5 @@
 import { REPO_CONFIG_FILE } from "../../config/repo.js";
+import type { LeftOut } from "../../config/suites/suite.js";
 
 export const OPERATOR_FILE = `# Your settings for the-loop. \`the-loop doctor\` checks them; restart the daemon after a change.
 # Secrets never go here: a key that ends in Env names an environment variable.
@@ -18,6 +19,14 @@ sandbox:
   # bubblewrap on Linux, srt on macOS. With none, agents have your home and your rights.
   kind: bubblewrap
 `;
+
+const NAMED = 10;
+const LEFT_OUT: Record<LeftOut["why"], string> = {
+  sample: "as examples, fixtures or other people's code",
+  "no-tests": "since no way to test them was recognised",
+  browser: "since they need a browser and a running site, the end-to-end tests of",
+  "second-build": "as a second build of the same folder",
+};
 
 /** What `init` and `doctor` say. */
 export const words = {
@@ -60,6 +69,10 @@ export const words = {
 
   noTests: `No tests will run. Set commands.test in ${REPO_CONFIG_FILE}.`,
   untried: (command: string) => `Not run yet: \`the-loop doctor\` tries \`${command}\` in the sandbox.`,
+  noToolchain: (program: string) =>
+    `The commands need ${program}, which is not on PATH here. Install it where the-loop runs, or take that suite out of ${REPO_CONFIG_FILE}.`,
+  leftOut: (names: string[], why: LeftOut["why"]) =>
+    `Left out of commands.test, ${LEFT_OUT[why]}: ${names.slice(0, NAMED).join(", ")}${names.length > NAMED ? ` and ${names.length - NAMED} more` : ""}`,
   needsSandbox: "Not run, since they need git and the sandbox.",
   running: (command: string) => `Running \`${command}\` on a clean copy of this repository…`,
   interrupted: "Stopped before they finished.",

@@ -19,12 +19,13 @@ async function siteThat(answer) {
 
 it("sets up a repository with no remote, and says how to install what is missing", async () => {
   const machine = newMachine();
-  const dir = machine.repo({ "go.mod": "module shop\n", "cmd/main.go": "" });
+  const dir = machine.repo({ "go.mod": "module shop\n", "cmd/main.go": "", "examples/a/go.mod": "" });
   const { code, stdout } = await machine.cli(["init"], { cwd: join(dir, "cmd") });
 
   expect(code).toBe(0);
   expect(machine.config().repos).toEqual([]);
   expect(parseRepoConfig(read(dir, REPO_CONFIG_FILE), "h").commands.test).toBe("go test ./...");
+  expect(stdout).toMatch(/need go, which is not on PATH.*Left out of commands.test, as examples.*: examples\//s);
   expect(stdout).toContain("npm install -g @agentclientprotocol/claude-agent-acp");
   expect(stdout).toMatch(/apt install bubblewrap|sandbox-runtime/);
   expect(stdout.trimEnd().split("\n").at(-1)).toContain('the-loop run "');
