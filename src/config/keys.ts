@@ -6,6 +6,23 @@ export const section = <Shape extends z.ZodRawShape>(shape: Shape) =>
 
 export const text = z.string().trim().min(1, "must not be empty");
 
+const NOT_A_NAME =
+  "must be the name of an environment variable, such as MY_TOKEN, with no $. Put the secret itself in that variable, never in this file";
+
+/** Tokens are often valid names too, but no name runs on so long without an underscore. */
+export const variable = z
+  .string()
+  .regex(/^[A-Za-z_]\w*$/, { error: NOT_A_NAME, abort: true })
+  .refine((name) => !/[A-Za-z0-9]{24}/.test(name), NOT_A_NAME);
+
+export const url = z
+  .url({ protocol: /^https?$/, error: "must be an address that begins with https:// or http://", abort: true })
+  .refine(
+    (address) => !/^\w+:\/\/[^/]*@/.test(address),
+    "must not hold a login or token. Name its variable in tokenEnv",
+  )
+  .overwrite((address) => address.replace(/\/+$/, ""));
+
 export type JsonSchema = z.core.JSONSchema.JSONSchema;
 
 export const jsonSchemaOf = (schema: z.ZodType): JsonSchema =>

@@ -1,39 +1,14 @@
 import { z } from "zod";
 import { presetNames } from "../agents/presets.js";
 import { type CommandName, DEFAULT_KEYWORDS } from "../reading/commands.js";
-import { section, text } from "./keys.js";
-
-const NOT_A_NAME =
-  "must be the name of an environment variable, such as MY_TOKEN, with no $. Put the secret itself in that variable, never in this file";
-
-/** Tokens are often valid names too, but no name runs on so long without an underscore. */
-const variable = z
-  .string()
-  .regex(/^[A-Za-z_]\w*$/, { error: NOT_A_NAME, abort: true })
-  .refine((name) => !/[A-Za-z0-9]{24}/.test(name), NOT_A_NAME);
-
-const url = z
-  .url({ protocol: /^https?$/, error: "must be an address that begins with https:// or http://", abort: true })
-  .refine(
-    (address) => !/^\w+:\/\/[^/]*@/.test(address),
-    "must not hold a login or token. Name its variable in tokenEnv",
-  )
-  .overwrite((address) => address.replace(/\/+$/, ""));
-
-const repo = z
-  .string()
-  .regex(/^(github|gitea):[\w.-]+\/[\w.-]+$/, "must be written github:owner/name or gitea:owner/name");
-
-const user = text.regex(/^@?((github|gitea):)?@?[^\s:,@]+$/, "must be one login, such as alice or github:alice");
+import { section, text, variable } from "./keys.js";
+import { PROTECTED_CI, repo, trackers, user } from "./tracker-schema.js";
 
 // A timer set further ahead than 24 days fires at once.
 const minutes = z.number().positive().max(10_080);
 const dollars = z.number().nonnegative().nullable().default(null);
 const host = text.default("127.0.0.1").describe("The address to listen on.");
 const port = z.int().min(0).max(65_535).describe("The port to listen on; 0 picks a free one.");
-const webhookSecretEnv = variable
-  .default("THE_LOOP_WEBHOOK_SECRET")
-  .describe("The variable that holds the secret with which webhooks are signed.");
 
 const keyword = (name: CommandName, does: string) => z.string().trim().default(DEFAULT_KEYWORDS[name]).describe(does);
 
@@ -46,30 +21,6 @@ const keywords = section({
   resume: keyword("resume", "Continues a paused, stopped or escalated item."),
   stop: keyword("stop", "Ends the turn at once and disarms the item."),
   cleanup: keyword("cleanup", "Stops an item and releases its checkout."),
-});
-
-const trackers = section({
-  github: section({
-    url: url
-      .default("https://api.github.com")
-      .describe("The API's address: `https://HOST/api/v3` on Enterprise Server."),
-    tokenEnv: variable
-      .default("GITHUB_TOKEN")
-      .describe("The variable that holds the token. With no token and no App, the `gh` login is used."),
-    webhookSecretEnv,
-    app: z
-      .strictObject({
-        id: z.union([z.int().positive(), text], "must be the App's id").describe("The App's id."),
-        privateKeyFile: text.describe("The file that holds the App's private key."),
-      })
-      .optional()
-      .describe("A GitHub App to act as, in place of a token."),
-  }),
-  gitea: section({
-    url: url.nullable().default(null).describe("The root of the Gitea or Forgejo site."),
-    tokenEnv: variable.default("GITEA_TOKEN").describe("The variable that holds the token."),
-    webhookSecretEnv,
-  }),
 });
 
 const definedAgent = z.strictObject({
@@ -136,7 +87,7 @@ export const operatorSchema = z
     sandbox,
     protectedPaths: z
       .array(text)
-      .default([".github/workflows/**", ".github/actions/**", ".gitea/workflows/**", ".the-loop/**"])
+      .default([...PROTECTED_CI, ".the-loop/**"])
       .describe("Globs of the files that an agent's change never reaches. A list here replaces the default."),
     limits: section({
       idleMinutes: minutes.default(10).describe("A turn that is silent for this long is ended."),

@@ -7,6 +7,7 @@ import { COMMANDS, keywordFor } from "../reading/commands.js";
 import { suggestion } from "./keys.js";
 import { type OperatorConfig, operatorSchema } from "./operator-schema.js";
 import { type Problem, parseConfig, refuseIfTooLarge } from "./parse.js";
+import { addressProblem, makePathsAbsolute, trackerSecrets } from "./tracker-schema.js";
 import { stages } from "./vocabulary.js";
 
 export type { OperatorConfig };
@@ -30,8 +31,7 @@ export function loadConfig(env: Env, named?: string): { config: OperatorConfig; 
   }
   const config = parseOperatorConfig(exists ? readConfigFile(file) : "", file);
   const absolute = (path: string) => resolve(dirname(file), expand(path, env));
-  const { app } = config.trackers.github;
-  if (app) app.privateKeyFile = absolute(app.privateKeyFile);
+  makePathsAbsolute(config.trackers, absolute);
   config.sandbox.read = config.sandbox.read.map(absolute);
   return { config, file };
 }
@@ -51,12 +51,9 @@ export const parseOperatorConfig = (text: string, name: string): OperatorConfig 
     [repoProblems, userProblems, keywordProblems, agentProblems, leakProblems].flatMap((find) => [...find(config)]),
   );
 
-const FORGE_TOKENS = ["GITHUB_TOKEN", "GH_TOKEN", "GH_ENTERPRISE_TOKEN", "GITHUB_ENTERPRISE_TOKEN", "GITEA_TOKEN"];
-
 /** The variables that hold the daemon's own secrets, and those in which forge tools look for a token. */
 export function secretEnvNames({ trackers, notifications, database }: OperatorConfig): string[] {
-  const forges = [trackers.github, trackers.gitea].flatMap((forge) => [forge.tokenEnv, forge.webhookSecretEnv]);
-  const names = [...forges, ...FORGE_TOKENS, ...Object.values(notifications), database.urlEnv];
+  const names = [...trackerSecrets(trackers), ...Object.values(notifications), database.urlEnv];
   return [...new Set(names.filter((name) => name !== null))];
 }
 
@@ -66,20 +63,17 @@ function* repoProblems({ repos, trackers }: OperatorConfig): Iterable<Problem> {
     const path = ["repos", at];
     if (seen.has(repo.toLowerCase())) yield { path, message: `lists ${repo} a second time. Remove it` };
     seen.add(repo.toLowerCase());
-    if (repo.startsWith("gitea:") && !trackers.gitea.url) {
-      yield {
-        path,
-        message: "is on Gitea, so set trackers.gitea.url to the site's root, such as https://git.example.com",
-      };
-    }
+    const message = addressProblem(repo, trackers);
+    if (message) yield { path, message };
   }
 }
 
 function* userProblems({ repos, routing }: OperatorConfig): Iterable<Problem> {
-  if (new Set(repos.map((repo) => repo.split(":")[0])).size < 2) return;
+  const kinds = [...new Set(repos.map((repo) => repo.split(":")[0]))];
+  if (kinds.length < 2) return;
   for (const [at, user] of routing.authorizedUsers.entries()) {
     if (user.includes(":")) continue;
-    const message = `could be two people, since repos names two forges. Write github:${user} or gitea:${user}`;
+    const message = `could be two people, since repos names two forges. Write ${kinds.map((kind) => `${kind}:${user}`).join(" or ")}`;
     yield { path: ["routing", "authorizedUsers", at], message };
   }
 }

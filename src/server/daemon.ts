@@ -2,12 +2,13 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { agentProblem } from "../agents/launch.js";
 import { type OperatorConfig, secretEnvNames } from "../config/operator.js";
 import { LoopError } from "../errors.js";
+import { kindsOf } from "../trackers/adapters.js";
 import { credentialProblem } from "../trackers/forges.js";
 import { createSandbox } from "../workspace/sandbox.js";
 import { type Holding, hold, type Log } from "./hold.js";
 import { listen } from "./listen.js";
 import { announcedHolder, type Lock, signInLink, tryLock } from "./lock.js";
-import { forgesOf, type Nudge, webhookListener } from "./webhook-listener.js";
+import { type Nudge, webhookListener } from "./webhook-listener.js";
 import { words } from "./words.js";
 
 interface Host {
@@ -51,7 +52,7 @@ async function warningsOf(config: OperatorConfig, host: Host): Promise<string[]>
 export async function startDaemon(config: OperatorConfig, host: Host, log: Log) {
   const { home, env } = host;
   const lock = await takeLock(home);
-  for (const kind of forgesOf(config)) {
+  for (const kind of kindsOf(config.repos)) {
     const problem = await credentialProblem(config.trackers, env, kind);
     if (problem) throw new LoopError("misuse", problem);
   }

@@ -1,17 +1,12 @@
 import type { RequestListener, ServerResponse } from "node:http";
 import type { OperatorConfig } from "../config/operator.js";
 import { LoopError } from "../errors.js";
-import type { ForgeKind } from "../trackers/settings.js";
-import { readWebhook } from "../trackers/webhooks.js";
+import { adapterOf, KINDS, kindsOf } from "../trackers/adapters.js";
 import { words } from "./words.js";
 
 const WEBHOOK_BYTES = 25 * 1024 * 1024;
-const KINDS: ForgeKind[] = ["github", "gitea"];
 
 export type Nudge = (repo: string, hint: { pulls: number[]; checks: boolean }) => void;
-
-export const forgesOf = ({ repos }: OperatorConfig): ForgeKind[] =>
-  KINDS.filter((kind) => repos.some((repo) => repo.startsWith(`${kind}:`)));
 
 /** Closes the connection, so that the rest of the body is never read. */
 function refuse(response: ServerResponse, status: number, why: string) {
@@ -20,7 +15,7 @@ function refuse(response: ServerResponse, status: number, why: string) {
 
 /** A delivery only says where to look, so nothing is stored before it is answered. Throws if a secret is missing. */
 export function webhookListener(config: OperatorConfig, env: NodeJS.ProcessEnv, nudge: Nudge): RequestListener {
-  const kinds = config.repos.length ? forgesOf(config) : KINDS;
+  const kinds = config.repos.length ? kindsOf(config.repos) : KINDS;
   const routes = new Map(
     kinds.map((kind) => {
       const variable = config.trackers[kind].webhookSecretEnv;
@@ -46,7 +41,10 @@ export function webhookListener(config: OperatorConfig, env: NodeJS.ProcessEnv, 
     request.on("end", () => {
       if (response.headersSent) return;
       const body = (chunks.length === 1 && chunks[0]) || Buffer.concat(chunks, size);
-      const webhook = readWebhook(route.kind, route.secret, (name) => request.headers[name]?.toString(), body);
+      const webhook = adapterOf(route.kind).readWebhook(route.secret, {
+        header: (name) => request.headers[name]?.toString(),
+        body,
+      });
       if (!webhook.verified) return refuse(response, 401, words.badSignature);
       const repo = webhook.repo && watched.get(webhook.repo.toLowerCase());
       if (repo) nudge(repo, { pulls: webhook.pulls, checks: webhook.checks });

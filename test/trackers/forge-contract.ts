@@ -1,8 +1,8 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { describe, expect, onTestFinished, test } from "vitest";
+import { adapterOf } from "../../src/trackers/adapters.js";
 import { createForges } from "../../src/trackers/forges.js";
-import { readWebhook } from "../../src/trackers/webhooks.js";
 import { until } from "../support/scratch.js";
 import { accessContract } from "./access-contract.js";
 import { trackerContract } from "./contract.js";
@@ -131,7 +131,7 @@ function pollContract(start) {
     const heard = [];
     const server = createServer(async (request, response) => {
       const body = Buffer.concat(await request.toArray());
-      heard.push(readWebhook(host.kind, "secret", (name) => request.headers[name], body));
+      heard.push(adapterOf(host.kind).readWebhook("secret", { header: (name) => request.headers[name], body }));
       response.end();
     }).listen(0, "127.0.0.1");
     onTestFinished(() => server.close().closeAllConnections());

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { createForges, repoOfUrl } from "../../src/trackers/forges.js";
-import { githubGraphql } from "../../src/trackers/urls.js";
+import { githubGraphql } from "../../src/trackers/github/urls.js";
 
 const on = (github, gitea = "https://example.org/git/") => ({
   github: { url: github, tokenEnv: "GITHUB_TOKEN" },

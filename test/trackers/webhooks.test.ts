@@ -1,12 +1,12 @@
 import { createHmac } from "node:crypto";
 import { createRequire } from "node:module";
 import { expect, test } from "vitest";
-import { readWebhook } from "../../src/trackers/webhooks.js";
+import { adapterOf } from "../../src/trackers/adapters.js";
 
 const events = createRequire(import.meta.url)("@octokit/webhooks-examples");
 const sign = (secret, text) => createHmac("sha256", secret).update(text).digest("hex");
 const read = (kind, headers, text, secret = "secret") =>
-  readWebhook(kind, secret, (name) => headers[name], Buffer.from(text));
+  adapterOf(kind).readWebhook(secret, { header: (name) => headers[name], body: Buffer.from(text) });
 const fromGitHub = (event, text) =>
   read("github", { "x-github-event": event, "x-hub-signature-256": `sha256=${sign("secret", text)}` }, text);
 

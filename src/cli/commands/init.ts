@@ -13,7 +13,7 @@ import {
 import { REPO_CONFIG_FILE } from "../../config/repo.js";
 import type { Suite } from "../../config/suites/suite.js";
 import { keywordFor } from "../../reading/commands.js";
-import { githubSite } from "../../trackers/urls.js";
+import { adapterOf, kindOf } from "../../trackers/adapters.js";
 import { paint, plain, printResult } from "../output.js";
 import { type Ask, asker } from "../setup/ask.js";
 import {
@@ -29,7 +29,7 @@ import {
   showChecks,
 } from "../setup/checks.js";
 import { type Written, writeConfig } from "../setup/files.js";
-import { type FoundForge, findForge, findLogin, kindOf } from "../setup/find-forge.js";
+import { type FoundForge, findForge, findLogin } from "../setup/find-forge.js";
 import { withFindings } from "../setup/operator-file.js";
 import { gitSays, guessUnittest, repoConfigIn, rootOf, suitesIn } from "../setup/repository.js";
 import { suiteChecks } from "../setup/suite-checks.js";
@@ -99,12 +99,12 @@ function findAgent(config: OperatorConfig): string | null {
 }
 
 function whatToComment({ trackers, routing }: OperatorConfig, { kind, repo }: FoundForge): string {
-  const site = kind === "github" ? githubSite(trackers.github.url) : trackers.gitea.url;
+  const tickets = adapterOf(kind).ticketsUrl(trackers[kind], repo.slice(kind.length + 1));
   const ways = (["do", "start"] as const).flatMap((name) => {
     const keyword = keywordFor(routing.control.keywords, name);
     return keyword ? [`\`${keyword}\` ${words.next.ways[name]}`] : [];
   });
-  return words.next.comment(`${site}/${repo.slice(kind.length + 1)}/issues`, ways, peopleOn(kind, routing));
+  return words.next.comment(tickets, ways, peopleOn(kind, routing));
 }
 
 function show(files: Written[], checks: Check[], next: string[]): string {

@@ -2,12 +2,10 @@ import { agentProblem } from "../../agents/launch.js";
 import { homeOf, type OperatorConfig, secretEnvNames } from "../../config/operator.js";
 import { messageOf } from "../../errors.js";
 import { isAuthorized } from "../../reading/authors.js";
+import { adapterOf, type Kind, kindOf } from "../../trackers/adapters.js";
 import { createForges } from "../../trackers/forges.js";
-import type { ForgeKind } from "../../trackers/settings.js";
-import { words as forgeWords } from "../../trackers/words.js";
 import { createSandbox, type Sandbox } from "../../workspace/sandbox.js";
 import { columns, paint, plain } from "../output.js";
-import { kindOf } from "./find-forge.js";
 import { gitSays } from "./repository.js";
 import { words } from "./words.js";
 
@@ -74,12 +72,8 @@ export function variableChecks({ webhooks, repos, trackers, notifications, datab
   );
 }
 
-/** Without these the work still gets done, though a failed check goes unseen. */
-const { checks, statuses, actions } = forgeWords.lacks.github;
-const BEARABLE = [checks, statuses, actions];
-
 /** The logins that may give commands on a forge. */
-export const peopleOn = (kind: ForgeKind, { authorizedUsers }: OperatorConfig["routing"]): string[] =>
+export const peopleOn = (kind: Kind, { authorizedUsers }: OperatorConfig["routing"]): string[] =>
   authorizedUsers.map((user) => user.replace(/^.*:/, "")).filter((login) => isAuthorized(login, kind, authorizedUsers));
 
 export async function forgeChecks(config: OperatorConfig, repo: string): Promise<Check[]> {
@@ -92,7 +86,9 @@ export async function forgeChecks(config: OperatorConfig, repo: string): Promise
     const { login, lacks } = access;
     return [
       check("forge", "ok", words.postsAs(repo, login)),
-      ...lacks.map((lack) => check("forge", BEARABLE.includes(lack) ? "warn" : "fail", `${repo}: ${lack}`)),
+      ...lacks.map((lack) =>
+        check("forge", adapterOf(kind).bearableLacks?.includes(lack) ? "warn" : "fail", `${repo}: ${lack}`),
+      ),
       ...(isAuthorized(login, kind, users) ? [check("people", "warn", words.ownToken(login))] : people),
     ];
   } catch (error) {

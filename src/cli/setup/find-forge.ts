@@ -1,18 +1,16 @@
 import { type OperatorConfig, secretEnvNames } from "../../config/operator.js";
+import type { SiteSettings } from "../../trackers/adapter.js";
+import { ASKED_FOR, adapterOf, KINDS, type Kind, kindOf } from "../../trackers/adapters.js";
 import { createForges, repoOfUrl } from "../../trackers/forges.js";
-import type { ForgeKind } from "../../trackers/settings.js";
 import type { Ask } from "./ask.js";
 import { gitSays } from "./repository.js";
 import { words } from "./words.js";
 
 export interface FoundForge {
-  kind: ForgeKind;
+  kind: Kind;
   repo: string;
-  /** The keys under `trackers.<kind>` that must be set to reach it. */
-  settings: { url?: string; tokenEnv?: string };
+  settings: SiteSettings;
 }
-
-export const kindOf = (repo: string): ForgeKind => (repo.startsWith("gitea:") ? "gitea" : "github");
 
 /** The forge that `origin` is on, or why tickets will be local. */
 export async function findForge(
@@ -47,23 +45,25 @@ function siteOf(origin: string): URL | null {
 
 type Site = Omit<FoundForge, "repo">;
 
-/** No credential is sent. Both forges give themselves away even when they want a login first. */
+/** No credential is sent. A forge gives itself away even when it wants a login first. */
 async function recognise(site: string): Promise<Site | null> {
-  const get = (path: string) => fetch(site + path, { signal: AbortSignal.timeout(5000) }).catch(() => null);
-  const [gitea, github] = await Promise.all([get("/api/v1/version"), get("/api/v3/meta")]);
-  if (github?.headers.has("x-github-enterprise-version")) {
-    await gitea?.body?.cancel();
-    // GITHUB_TOKEN most likely holds a token for github.com, which this server must not be sent.
-    return { kind: "github", settings: { url: `${site}/api/v3`, tokenEnv: "GH_ENTERPRISE_TOKEN" } };
-  }
-  const said = (await gitea?.text().catch(() => "")) ?? "";
-  return /^\{\s*"version"|Only signed in user/.test(said) ? { kind: "gitea", settings: { url: site } } : null;
+  const done = new AbortController();
+  const signal = AbortSignal.any([done.signal, AbortSignal.timeout(5000)]);
+  const get = (path: string) => fetch(site + path, { signal }).catch(() => null);
+  const answers = await Promise.all(
+    KINDS.map(async (kind) => {
+      const settings = await adapterOf(kind).recognise(site, get);
+      return settings && { kind, settings };
+    }),
+  );
+  done.abort();
+  return answers.find(Boolean) ?? null;
 }
 
 async function askForSite(host: string, ask: Ask): Promise<Site | null> {
   const must = { match: /^https?:\/\/[^\s@]+$/, otherwise: words.ask.notAddress };
   const url = await ask({ message: words.ask.site(host), must });
-  return url ? { kind: "gitea", settings: { url } } : null;
+  return url ? { kind: ASKED_FOR, settings: { url } } : null;
 }
 
 /** The operator's own login. The token may be a bot's, so its login is only a guess. */
@@ -75,24 +75,18 @@ export async function findLogin(
 ): Promise<string | null> {
   const { kind, repo, settings } = forge;
   const trackers = { ...config.trackers, [kind]: { ...config.trackers[kind], ...settings, app: undefined } };
-  const loginWith = async (env: NodeJS.ProcessEnv) =>
-    (
-      await createForges(
-        trackers,
-        env,
-      )(repo)
-        .forge?.access()
-        .catch(() => null)
-    )?.login;
+  const noTokens = { ...process.env, ...Object.fromEntries(secretEnvNames(config).map((name) => [name, undefined])) };
+  const own = await adapterOf(kind).ownLogin?.(trackers[kind], noTokens, (key) => gitSays("-C", root, "config", key));
+  if (own) return own;
 
-  if (kind === "github") {
-    const noTokens = Object.fromEntries(secretEnvNames(config).map((name) => [name, undefined]));
-    const own =
-      (await loginWith({ ...process.env, ...noTokens })) ?? (await gitSays("-C", root, "config", "github.user"));
-    if (own) return own;
-  }
+  const access = await createForges(
+    trackers,
+    process.env,
+  )(repo)
+    .forge?.access()
+    .catch(() => null);
   const must = { match: /^@?[\w.-]+$/, otherwise: words.ask.notLogin };
-  const guess = await loginWith(process.env);
+  const guess = access?.login;
   const answer = await ask({ message: words.ask.login(repo, guess), guess, must });
   return answer?.replace(/^@/, "") ?? null;
 }

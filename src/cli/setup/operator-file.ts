@@ -1,6 +1,7 @@
 import { type Document, isScalar, isSeq, parseDocument } from "yaml";
 import type { OperatorConfig } from "../../config/operator.js";
-import { type FoundForge, kindOf } from "./find-forge.js";
+import { kindOf } from "../../trackers/adapters.js";
+import type { FoundForge } from "./find-forge.js";
 
 export interface Findings {
   forge: FoundForge | null;

@@ -22,7 +22,7 @@ export function variableCredential(env: NodeJS.ProcessEnv, variable: string, whe
       return token;
     },
     forget() {},
-    fix: words.renew.variable(variable),
+    fix: words.renew(variable),
   };
 }
 

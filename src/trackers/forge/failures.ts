@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { LoopError, Outage } from "../../errors.js";
-import type { ForgeKind } from "../settings.js";
 import { words } from "../words.js";
+import type { Service } from "./service.js";
 
 export interface Reply {
   /** `GET /repos/acme/shop`, for messages. */
@@ -35,14 +35,14 @@ export const timeOf = (reply: Reply): number => Date.parse(reply.headers.get("da
 
 /** `patience` gives the milliseconds to wait after a rate limit that names no time. */
 export function failureOf(
-  kind: ForgeKind,
+  service: Service,
   reply: Reply,
   credentialFix: string,
   patience: () => number,
 ): Outage | Refusal {
   const { status, headers } = reply;
   const detail = detailOf(reply.text);
-  const answered = words.answered(kind, reply.request, status, detail);
+  const answered = words.answered(service, reply.request, status, detail);
   const limited =
     status === 429 ||
     /submitted too quickly/i.test(detail) ||
@@ -50,7 +50,7 @@ export function failureOf(
       (headers.has("retry-after") || headers.get("x-ratelimit-remaining") === "0" || /rate limit/i.test(detail)));
   if (limited) return new Outage(answered, retryAt(reply) ?? new Date(Date.now() + patience()));
   if (status >= 500 || status === 408) return new Outage(answered, retryAt(reply));
-  if (status === 401) return new Refusal(status, words.rejected(kind, credentialFix));
+  if (status === 401) return new Refusal(status, words.rejected(service, credentialFix));
   const fix = status === 403 ? words.forbidden : status === 404 || status === 410 ? words.missing : words.invalid;
   return new Refusal(status, `${answered} ${fix}`);
 }

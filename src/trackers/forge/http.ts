@@ -1,39 +1,35 @@
 import { z } from "zod";
-import type { Slots } from "../../engine/ports/ports.js";
 import { LoopError, messageOf, Outage } from "../../errors.js";
-import type { ForgeKind } from "../settings.js";
 import { words } from "../words.js";
+import { type Allowance, takingTurns } from "./allowance.js";
 import type { Credential } from "./credential.js";
 import { failureOf, type Reply } from "./failures.js";
+import type { Service } from "./service.js";
 
-/** Shared by every repository that draws on one rate limit. */
-export interface Allowance {
-  /** GitHub turns away a client that has more than 100 requests under way, and a small Gitea times out on far fewer. */
-  inFlight: Slots;
-  blockedUntil: Date | null;
-  /** Rate limits in a row that named no time. */
-  limits: number;
-  quota: { remaining: number; limit: number; resetAt: string } | null;
-}
-
-type Method = "GET" | "POST" | "PATCH" | "DELETE";
+type Method = "GET" | "POST" | "PUT" | "PATCH" | "DELETE";
 type Options = { body?: unknown; etag?: string | null };
 
 const timeout = 30_000;
 const redirects = [301, 302, 307, 308];
 
-/** Gitea garbles a character whose bytes straddle its read buffer, so none is sent as more than one byte. */
+/** Some servers garble a character whose bytes straddle their read buffer, so none is sent as more than one byte. */
 export const asciiJson = (value: unknown): string =>
   JSON.stringify(value).replace(/[\u0080-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
 
 /** Every request to a forge. It fails with `Outage` or `LoopError`, and repeats only what was turned away unread. */
 export class Http {
+  /** How far the service's clock is ahead of ours, in milliseconds. It is 0 until its replies show otherwise. */
+  skew = 0;
+  private readonly inTurn: ReturnType<typeof takingTurns>;
+
   constructor(
-    readonly kind: ForgeKind,
+    readonly service: Service,
     readonly root: string,
     readonly credential: Credential,
     readonly allowance: Allowance,
-  ) {}
+  ) {
+    this.inTurn = takingTurns(allowance);
+  }
 
   async json<T>(method: Method, path: string, schema: z.ZodType<T>, body?: unknown): Promise<T> {
     return this.parse(await this.send(method, path, { body }), schema);
@@ -44,7 +40,9 @@ export class Http {
       return schema.parse(JSON.parse(reply.text));
     } catch (error) {
       const why = error instanceof z.ZodError ? z.prettifyError(error).replace(/\s+/g, " ") : "it is not JSON";
-      throw new LoopError("refused", words.unreadable(this.kind, reply.request, why.slice(0, 200)), { cause: error });
+      throw new LoopError("refused", words.unreadable(this.service, reply.request, why.slice(0, 200)), {
+        cause: error,
+      });
     }
   }
 
@@ -52,7 +50,7 @@ export class Http {
   async send(method: Method, path: string, options: Options = {}): Promise<Reply> {
     const { blockedUntil } = this.allowance;
     if (blockedUntil && blockedUntil > new Date())
-      throw new Outage(words.limited(this.kind, blockedUntil), blockedUntil);
+      throw new Outage(words.limited(this.service, blockedUntil), blockedUntil);
 
     const url = new URL(path.startsWith("/") ? this.root + path : path);
     const token = await this.credential.token();
@@ -61,18 +59,18 @@ export class Http {
       this.credential.forget(token);
       const renewed = await this.credential.token();
       if (renewed !== token) reply = await this.follow(method, url, renewed, options);
-      if (reply.status === 401 && this.credential.lags) throw new Outage(words.tooNew);
+      if (reply.status === 401 && this.credential.lags) throw new Outage(words.tooNew(this.service));
     }
     if (reply.status < 400) {
       this.allowance.limits = 0;
       return reply;
     }
-    const failure = failureOf(this.kind, reply, this.credential.fix, () => this.patience());
+    const failure = failureOf(this.service, reply, this.credential.fix, () => this.patience());
     if (failure instanceof Outage && failure.retryAt) this.allowance.blockedUntil = failure.retryAt;
     throw failure;
   }
 
-  /** GitHub asks for a wait that grows, and may ban a client that keeps trying. Requests that fail together count once. */
+  /** The wait grows, since a client that keeps trying may be banned. Requests that fail together count once. */
   private patience(): number {
     const left = (this.allowance.blockedUntil?.getTime() ?? 0) - Date.now();
     return left > 0 ? left : 60_000 * 2 ** Math.min(this.allowance.limits++, 4);
@@ -82,41 +80,55 @@ export class Http {
   private async follow(method: Method, first: URL, token: string, options: Options): Promise<Reply> {
     let url = first;
     for (let hops = 0; ; hops++) {
-      const reply = await this.exchange(method, url, url.origin === first.origin ? token : null, options);
+      const reply = await this.inTurn(() =>
+        this.exchange(method, url, url.origin === first.origin ? token : null, options),
+      );
       const location = redirects.includes(reply.status) && reply.headers.get("location");
       if (!location) return { ...reply, request: `${method} ${first.pathname}`, redirected: hops > 0 };
       url = new URL(location, url);
       // Only a download, such as a job's log, may lead to another host.
       const strays = url.origin !== first.origin && (method !== "GET" || reply.status !== 302);
-      if (strays || hops === 5) throw new LoopError("misuse", words.redirected(this.kind, url.origin));
+      if (strays || hops === 5) throw new LoopError("misuse", words.redirected(this.service, url.origin));
     }
   }
 
   private async exchange(method: Method, url: URL, token: string | null, { body, etag }: Options) {
-    const free = await this.allowance.inFlight.take(new AbortController().signal, () => {});
+    // AbortSignal.any would leave something on the long-lived signal for each request.
+    const causes = [this.allowance.closing, AbortSignal.timeout(timeout)];
+    const ending = new AbortController();
+    const end = () => ending.abort(causes.find((cause) => cause.aborted)?.reason);
+    for (const cause of causes) cause.addEventListener("abort", end);
+    const sent = Date.now();
     try {
       const response = await fetch(url, {
         method,
         redirect: "manual",
-        signal: AbortSignal.timeout(timeout),
+        signal: ending.signal,
         body: body === undefined ? null : asciiJson(body),
         headers: {
-          accept: this.kind === "github" ? "application/vnd.github+json" : "application/json",
+          accept: "application/json",
           "user-agent": "the-loop",
-          ...(token && { authorization: `Bearer ${token}` }),
+          ...this.service.headers(token),
           ...(body !== undefined && { "content-type": "application/json" }),
           // Without a cache-control of ours, fetch adds "no-cache" to a conditional request.
           ...(etag && { "if-none-match": etag, "cache-control": "max-age=0" }),
         },
       });
       this.noteQuota(response.headers);
+      if (token) this.noteClock(response.headers, sent);
       return { status: response.status, headers: response.headers, text: await response.text() };
     } catch (error) {
       const why = messageOf((error instanceof Error && error.cause) || error) || messageOf(error);
-      throw new Outage(words.unreachable(this.kind, url.origin, why), undefined, { cause: error });
+      throw new Outage(words.unreachable(this.service, url.origin, why), undefined, { cause: error });
     } finally {
-      free();
+      for (const cause of causes) cause.removeEventListener("abort", end);
     }
+  }
+
+  /** `Date` has whole seconds, so each reply only bounds the skew. The estimate moves as little as it must. */
+  private noteClock(headers: Headers, sent: number): void {
+    const theirs = Date.parse(headers.get("date") ?? "");
+    if (theirs) this.skew = Math.min(Math.max(this.skew, theirs - Date.now()), theirs + 1000 - sent);
   }
 
   private noteQuota(headers: Headers): void {

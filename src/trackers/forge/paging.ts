@@ -26,8 +26,8 @@ export class List<T extends { id: number }> {
     private readonly schema: z.ZodType<T[]>,
     query: Record<string, string> = {},
   ) {
-    this.size = http.kind === "github" ? 100 : 50;
-    const size = { [http.kind === "github" ? "per_page" : "limit"]: String(this.size) };
+    this.size = http.service.page.size;
+    const size = { [http.service.page.parameter]: String(this.size) };
     this.query = new URLSearchParams({ ...query, ...size, page: "1" }).toString();
   }
 
@@ -68,7 +68,7 @@ export class List<T extends { id: number }> {
       tags.push({ query, etag: reply.headers.get("etag") });
 
       const link = /<[^>?]*\?([^>]*)>;\s*rel="next"/.exec(reply.headers.get("link") ?? "")?.[1];
-      // Gitea often gives only a total. A full last page needs its empty successor's tag, or growth would go unseen.
+      // Some lists give only a total. A full last page needs its empty successor's tag, or growth would go unseen.
       const total = reply.headers.get("x-total-count");
       const more = entries.size > known && (total ? entries.size < Number(total) : page.length === this.size);
       if (!link && !more) return { entries, tags };

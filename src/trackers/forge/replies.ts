@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { Comment, Pull } from "../../process/facts.js";
 
-// The replies that GitHub and Gitea share, cut down to the fields that are used.
+// The replies that the forges with this shape of API share, cut down to the fields that are used.
 
 export const text = z
   .string()
@@ -51,10 +51,10 @@ export const comment = z
     body: text,
     created_at: time,
     updated_at: time,
-    // Gitea fills in one or the other.
+    // A forge may fill in only one of these.
     issue_url: text,
     pull_request_url: text,
-    // Set on what Gitea imported from another site, where `user` did not write it.
+    // Set on what was imported from another site, where `user` did not write it.
     original_author: text,
   })
   .refine((reply) => /\/\d+$/.test(reply.issue_url || reply.pull_request_url), "The comment names no thread");

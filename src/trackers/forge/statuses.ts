@@ -4,7 +4,7 @@ import type { Reader } from "./dialect.js";
 import { text } from "./replies.js";
 import type { Repository } from "./repository.js";
 
-// GitHub calls the outcome `state`, and Gitea `status`.
+// One forge calls the outcome `state`, and another `status`.
 const status = z.object({
   id: z.number(),
   context: z.string(),

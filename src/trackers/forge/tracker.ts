@@ -11,7 +11,7 @@ import type { Repository } from "./repository.js";
 
 const same = (a: string, b: string | null) => a.toLowerCase() === b?.toLowerCase();
 
-/** What GitHub and Gitea do alike; `dialect` has the rest. */
+/** What the forges with this shape of API do alike; `dialect` has the rest. */
 export function createTracker(repo: Repository, dialect: Dialect): Tracker {
   const { http } = repo;
   const commentPath = (id: string) => repo.path(`/issues/comments/${encodeURIComponent(id)}`);

@@ -4,8 +4,9 @@ import { tolerate } from "../forge/failures.js";
 import * as replies from "../forge/replies.js";
 import type { Repository } from "../forge/repository.js";
 import { failedStatuses } from "../forge/statuses.js";
-import { words } from "../words.js";
+import { words as common } from "../words.js";
 import { reviewsOf } from "./reviews.js";
+import { words } from "./words.js";
 
 export function giteaDialect(repo: Repository, site: string): Dialect {
   const { http } = repo;
@@ -23,10 +24,7 @@ export function giteaDialect(repo: Repository, site: string): Dialect {
 
     async lacks(login, _branch, mayPush) {
       const readsIssues = await http.send("GET", repo.path("/labels?limit=1")).catch(tolerate(403));
-      return [
-        ...(mayPush ? [] : [words.lacks.push(login, repo.name)]),
-        ...(readsIssues ? [] : [words.lacks.giteaIssues]),
-      ];
+      return [...(mayPush ? [] : [common.lacks.push(login, repo.name)]), ...(readsIssues ? [] : [words.noIssueScope])];
     },
 
     fileUrl: (commit, path) => `${site}/${repo.name}/src/commit/${commit}/${path}`,

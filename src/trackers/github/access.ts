@@ -1,8 +1,8 @@
 import { tolerate } from "../forge/failures.js";
 import type { Repository } from "../forge/repository.js";
-import { words } from "../words.js";
+import { words } from "./words.js";
 
-type Permission = keyof typeof words.lacks.github;
+type Permission = keyof typeof words.lacks;
 
 const levels: Record<Permission, "read" | "write"> = {
   contents: "write",
@@ -15,9 +15,7 @@ const levels: Record<Permission, "read" | "write"> = {
 const permissions = Object.keys(levels) as Permission[];
 
 export const appLacks = (granted: Record<string, string>): string[] =>
-  permissions
-    .filter((name) => ![levels[name], "write"].includes(granted[name] ?? ""))
-    .map((name) => words.lacks.github[name]);
+  permissions.filter((name) => ![levels[name], "write"].includes(granted[name] ?? "")).map((name) => words.lacks[name]);
 
 /** A token does not list its permissions, so each is tried with a read. One that may read but not write passes. */
 export async function tokenLacks(repo: Repository, branch: string): Promise<string[]> {
@@ -34,7 +32,7 @@ export async function tokenLacks(repo: Repository, branch: string): Promise<stri
   for (const name of permissions) {
     // Anything but a 403 is about the repository, which may be empty or have that feature off.
     const read = repo.http.send("GET", repo.path(`${probes[name]}?per_page=1`)).catch(tolerate(404, 409, 410, 422));
-    if (!(await read.then(() => true, tolerate(403)))) lacks.push(words.lacks.github[name]);
+    if (!(await read.then(() => true, tolerate(403)))) lacks.push(words.lacks[name]);
   }
   return lacks;
 }

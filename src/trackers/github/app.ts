@@ -2,11 +2,13 @@ import { createPrivateKey, type KeyObject, sign } from "node:crypto";
 import { readFile } from "node:fs/promises";
 import { z } from "zod";
 import { LoopError, messageOf } from "../../errors.js";
+import type { Allowance } from "../forge/allowance.js";
 import { type Credential, renewedCredential } from "../forge/credential.js";
 import { timeOf, tolerate } from "../forge/failures.js";
-import { type Allowance, Http } from "../forge/http.js";
-import type { App } from "../settings.js";
-import { words } from "../words.js";
+import { Http } from "../forge/http.js";
+import type { App } from "./credential.js";
+import { service } from "./service.js";
+import { words } from "./words.js";
 
 const minute = 60_000;
 const grant = z.object({
@@ -40,7 +42,7 @@ async function signAsApp(app: App): Promise<string> {
 }
 
 export function installationOn(repo: string, app: App, root: string, allowance: Allowance): Installation {
-  const asApp = new Http("github", root, { token: () => signAsApp(app), forget() {}, fix: words.renew.app }, allowance);
+  const asApp = new Http(service, root, { token: () => signAsApp(app), forget() {}, fix: words.renew.app }, allowance);
   let permissions = {};
 
   const credential = renewedCredential(words.renew.app, async () => {

@@ -4,14 +4,15 @@ import { Refusal, tolerate } from "../forge/failures.js";
 import * as replies from "../forge/replies.js";
 import type { Repository } from "../forge/repository.js";
 import { failedStatuses } from "../forge/statuses.js";
-import { githubSite } from "../urls.js";
-import { words } from "../words.js";
+import { words as common } from "../words.js";
 import { appLacks, tokenLacks } from "./access.js";
 import type { Installation } from "./app.js";
 import { failedCheckRuns } from "./check-runs.js";
 import { withExactEdits } from "./edits.js";
 import { graphql } from "./graphql.js";
 import { reviewsOf } from "./reviews.js";
+import { githubSite } from "./urls.js";
+import { words } from "./words.js";
 
 const markReady =
   "mutation($id: ID!) { markPullRequestReadyForReview(input: {pullRequestId: $id}) { clientMutationId } }";
@@ -34,7 +35,7 @@ export function githubDialect(repo: Repository, app: Installation | null): Diale
 
     async lacks(login, branch, mayPush) {
       if (app) return appLacks(app.permissions());
-      const push = mayPush || login.endsWith("[bot]") ? [] : [words.lacks.push(login, repo.name)];
+      const push = mayPush || login.endsWith("[bot]") ? [] : [common.lacks.push(login, repo.name)];
       return [...push, ...(await tokenLacks(repo, branch))];
     },
 

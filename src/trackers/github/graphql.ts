@@ -3,8 +3,8 @@ import { LoopError, Outage } from "../../errors.js";
 import { retryAt } from "../forge/failures.js";
 import type { Http } from "../forge/http.js";
 import { text } from "../forge/replies.js";
-import { githubGraphql } from "../urls.js";
 import { words } from "../words.js";
+import { githubGraphql } from "./urls.js";
 
 const outcome = z.object({ errors: z.array(z.object({ type: text, message: z.string() })).default([]) });
 
@@ -21,5 +21,5 @@ export async function graphql<T>(
   if (error.type && !/^(RATE_LIMIT|SERVICE_UNAVAILABLE|INTERNAL)/.test(error.type)) {
     throw new LoopError("refused", explain(error.message));
   }
-  throw new Outage(words.answered("github", reply.request, reply.status, error.message), retryAt(reply));
+  throw new Outage(words.answered(http.service, reply.request, reply.status, error.message), retryAt(reply));
 }

@@ -1,0 +1,65 @@
+import { z } from "zod";
+import { section, text, url, variable } from "./keys.js";
+
+const webhookSecretEnv = variable
+  .default("THE_LOOP_WEBHOOK_SECRET")
+  .describe("The variable that holds the secret with which webhooks are signed.");
+
+export const trackers = section({
+  github: section({
+    url: url
+      .default("https://api.github.com")
+      .describe("The API's address: `https://HOST/api/v3` on Enterprise Server."),
+    tokenEnv: variable
+      .default("GITHUB_TOKEN")
+      .describe("The variable that holds the token. With no token and no App, the `gh` login is used."),
+    webhookSecretEnv,
+    app: z
+      .strictObject({
+        id: z.union([z.int().positive(), text], "must be the App's id").describe("The App's id."),
+        privateKeyFile: text.describe("The file that holds the App's private key."),
+      })
+      .optional()
+      .describe("A GitHub App to act as, in place of a token."),
+  }),
+  gitea: section({
+    url: url.nullable().default(null).describe("The root of the Gitea or Forgejo site."),
+    tokenEnv: variable.default("GITEA_TOKEN").describe("The variable that holds the token."),
+    webhookSecretEnv,
+  }),
+});
+
+export type TrackerSettings = z.output<typeof trackers>;
+
+const PART = String.raw`(?!\.+(?:/|$))[\w.-]+`;
+const REPO = new RegExp(`^(github|gitea):${PART}/${PART}$`);
+
+export const SOURCE_FORMS = "github:owner/name or gitea:owner/name";
+
+export const isSource = (name: string): boolean => REPO.test(name);
+
+export const repo = z.string().regex(REPO, `must be written ${SOURCE_FORMS}`);
+
+export const user = text.regex(/^@?((github|gitea):)?@?[^\s:,@]+$/, "must be one login, such as alice or github:alice");
+
+/** The files from which each forge reads what its CI runs. */
+export const PROTECTED_CI = [".github/workflows/**", ".github/actions/**", ".gitea/workflows/**"];
+
+/** Where the forges' own tools look for a token. */
+const USUAL_TOKENS = ["GITHUB_TOKEN", "GH_TOKEN", "GH_ENTERPRISE_TOKEN", "GITHUB_ENTERPRISE_TOKEN", "GITEA_TOKEN"];
+
+/** The variables that hold a credential for any tracker. */
+export const trackerSecrets = (settings: TrackerSettings): string[] => [
+  ...Object.values(settings).flatMap((each) => [each.tokenEnv, each.webhookSecretEnv]),
+  ...USUAL_TOKENS,
+];
+
+export function makePathsAbsolute({ github: { app } }: TrackerSettings, absolute: (path: string) => string): void {
+  if (app) app.privateKeyFile = absolute(app.privateKeyFile);
+}
+
+/** What is wrong with naming this repository under these settings. */
+export const addressProblem = (name: string, settings: TrackerSettings): string | null =>
+  name.startsWith("gitea:") && !settings.gitea.url
+    ? "is on Gitea, so set trackers.gitea.url to the site's root, such as https://git.example.com"
+    : null;

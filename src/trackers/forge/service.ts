@@ -1,0 +1,13 @@
+/** How one kind of service wants to be spoken to. */
+export interface Service {
+  /** Its key under `trackers`. */
+  kind: string;
+  title: string;
+  /** The headers of each request, the credential's included if there is one. */
+  headers(token: string | null): Record<string, string>;
+  /** The parameter that sets how long a page of a list is, and the most that it takes. */
+  page: { parameter: string; size: number };
+}
+
+export const bearer = (token: string | null): Record<string, string> =>
+  token ? { authorization: `Bearer ${token}` } : {};

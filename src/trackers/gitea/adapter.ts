@@ -1,0 +1,58 @@
+import type { TrackerSettings } from "../../config/tracker-schema.js";
+import { LoopError } from "../../errors.js";
+import type { Adapter } from "../adapter.js";
+import { createAllowance } from "../forge/allowance.js";
+import { variableCredential } from "../forge/credential.js";
+import { Http } from "../forge/http.js";
+import { locateOn } from "../forge/locate.js";
+import { Repository } from "../forge/repository.js";
+import { bearer, type Service } from "../forge/service.js";
+import { createTracker } from "../forge/tracker.js";
+import { signedWebhooks } from "../forge/webhook.js";
+import { trimmed } from "../urls.js";
+import { giteaDialect } from "./dialect.js";
+import { words } from "./words.js";
+
+type Settings = TrackerSettings["gitea"];
+
+const service: Service = {
+  kind: "gitea",
+  title: "Gitea",
+  headers: bearer,
+  page: { parameter: "limit", size: 50 },
+};
+
+function siteAndCredential({ url, tokenEnv }: Settings, env: NodeJS.ProcessEnv) {
+  if (!url) throw new LoopError("misuse", words.noUrl);
+  return { site: trimmed(url), credential: variableCredential(env, tokenEnv, words.noToken(tokenEnv)) };
+}
+
+/** Forgejo too. */
+export const gitea: Adapter<Settings> = {
+  title: service.title,
+
+  connect(settings, { env, closing }) {
+    const { site, credential } = siteAndCredential(settings, env);
+    const allowance = createAllowance(4, closing);
+    return (name) => {
+      const repo = new Repository(new Http(service, `${site}/api/v1`, credential, allowance), name);
+      return createTracker(repo, giteaDialect(repo, site));
+    };
+  },
+
+  checkCredential: (settings, env) => siteAndCredential(settings, env).credential.token(),
+
+  locate: (settings, url) => locateOn(settings.url, url),
+
+  ticketsUrl: ({ url }, name) => `${url}/${name}/issues`,
+
+  readWebhook: signedWebhooks("gitea", {
+    signature: ["x-gitea-signature", "x-forgejo-signature"],
+    event: ["x-gitea-event", "x-forgejo-event"],
+  }),
+
+  async recognise(site, get) {
+    const said = (await (await get("/api/v1/version"))?.text().catch(() => "")) ?? "";
+    return /^\{\s*"version"|Only signed in user/.test(said) ? { url: site } : null;
+  },
+};
