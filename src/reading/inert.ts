@@ -1,9 +1,17 @@
 import { hasWords, literalPattern, oneLine, visible } from "./characters.js";
-import { clean, htmlWithoutComments, inlineWithoutComments, isCode, linesOf, parseBlocks } from "./markdown.js";
+import {
+  clean,
+  htmlWithoutComments,
+  inlineWithoutComments,
+  isCode,
+  linesOf,
+  markdown,
+  parseBlocks,
+} from "./markdown.js";
 import { unquoted } from "./own-words.js";
 
 /** A zero-width space: it breaks a token for a machine and shows nothing to a reader. */
-const GAP = "\u200B";
+export const GAP = "\u200B";
 const MAX_TITLE = 72;
 
 const MARKER = /<(?=!--\s*the-loop:)/gi;
@@ -13,6 +21,11 @@ const CLOSING =
 /** Those of an App or a `gh` login come and go while the daemon runs, so they are known by their shape. */
 const GITHUB_TOKEN = String.raw`(?:gh[opsur]|github_pat)_\w{30,}(?:[.-]+\w{8,})*`;
 const SKIP_CI = /\[\s*((?:skip|no)[ _-](?:ci|actions)|(?:ci|actions)[ _-]skip)\s*\]/gi;
+/** Trailers that credit a person, or say that one vouches for the change. */
+const TRAILER = /^(\s*(?:[a-z]+-)+(?:by|behalf-of))(?=\s*:)/gim;
+const OUR_RECORD = /the.?loop.?s? record|run by the.?loop/;
+const OUR_LABEL =
+  /^[\s>#*+-]*(?:\*\*|__)(?:Loop:|Tests:|Reviews?:|Cautions?\b|Skipped\b|Forced\b|Changed after approval)/i;
 
 /** A ticket's text as a person sees it on the page, so that nothing hidden reaches the agent. */
 export function ticketText(body: string): string {
@@ -39,20 +52,22 @@ export function ticketText(body: string): string {
 
 /** Someone else's text as a block quote that can do nothing but be read. Follow it with an empty line. */
 export function quoted(text: string): string {
-  const lines = visible(clean(text))
-    .trimEnd()
-    .replace(MARKER, `<${GAP}`)
-    .split("\n")
-    .map((line) => (line ? `> ${line}` : ">"));
-  const defused = lines.map((line) =>
-    withoutMentions(line)
-      .replace(/<(?=[a-z/!?])/gi, `<${GAP}`)
-      // A link definition would reach the text around the quote.
-      .replaceAll("]:", `]${GAP}:`),
-  );
-  // Fenced code is inert as it is, and people copy from it.
-  const code = linesOf(parseBlocks(defused.join("\n")).filter(({ type }) => type === "fence"));
-  return defused.map((line, at) => (code.has(at) ? lines[at] : line)).join("\n");
+  const lines = visible(clean(text)).trimEnd().split("\n");
+  return outsideFences(lines.map((line) => (line ? `> ${line}` : ">")).join("\n"), defused);
+}
+
+/** No mention, closing keyword, HTML or link definition, which would reach the text around it. */
+export const defused = (text: string): string =>
+  withoutMentions(withoutClosingKeywords(text))
+    .replace(/<(?=[a-z/!?])/gi, `<${GAP}`)
+    .replaceAll("]:", `]${GAP}:`);
+
+/** Changes each line that is not fenced code, which is inert as it is, and which people copy from. */
+export function outsideFences(text: string, change: (line: string) => string): string {
+  const lines = text.replace(MARKER, `<${GAP}`).split("\n");
+  const changed = lines.map(change);
+  const code = linesOf(parseBlocks(changed.join("\n")).filter(({ type }) => type === "fence"));
+  return changed.map((line, at) => (code.has(at) ? lines[at] : line)).join("\n");
 }
 
 /** One line that Markdown shows letter for letter. */
@@ -122,7 +137,7 @@ export function titleOf(report: string, fallback: string): string {
 const NO_TITLE =
   /^(?:(?:summary(?: of changes)?|changes(?: made)?|what (?:i )?(?:changed|did)|report|results?|overview|(?:all )?done|ok|perfect|great)[.:!]?$|here(?:'s| is) .*:$|QUESTION:|\|)/i;
 
-/** A subject and a body that neither skip CI, close a ticket nor notify anyone. */
+/** A subject and a body that do not skip CI, close a ticket, notify or credit anyone, or pass for our record. */
 export function commitMessage(report: string, fallback: string): string {
   const subject = titleOf(report, fallback);
   const [first = "", ...others] = inertInGit(visible(clean(report)))
@@ -134,9 +149,22 @@ export function commitMessage(report: string, fallback: string): string {
 }
 
 function inertInGit(text: string): string {
-  return withoutMentions(withoutClosingKeywords(text))
+  return withoutMentions(withoutOrders(text)).replace(MARKER, `<${GAP}`).split("\n").map(attributed).join("\n");
+}
+
+/** Without what a forge acts on in a commit message, which a squash makes of a pull request's description too. */
+export function withoutOrders(text: string): string {
+  return withoutClosingKeywords(text)
     .replace(SKIP_CI, (_, words: string) => `(${words.replace(/[ _]/, "-")})`)
-    .replace(/\b(skip|request)-checks(?=\s*:)/gi, "$1 checks");
+    .replace(/\b(skip|request)-checks(?=\s*:)/gi, "$1 checks")
+    .replace(TRAILER, (name) => name.replaceAll("-", " "));
+}
+
+/** A line that reads like one of our record's is marked as the agent's, and loses its heading and emphasis. */
+export function attributed(line: string): string {
+  const plain = markdown.utils.unescapeAll(line).normalize("NFKC");
+  if (!OUR_LABEL.test(plain) && !OUR_RECORD.test(plain.toLowerCase().replace(/[*_`]/g, ""))) return line;
+  return `(the agent says) ${line.replace(/^[\s>#*+-]+|\*\*|__/g, "")}`;
 }
 
 function withoutMentions(text: string): string {
