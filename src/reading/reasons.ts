@@ -11,6 +11,7 @@ export const reasons = {
   approved: "The comment approves, and the rest is filler or pleasantries.",
   approvedWithComments: "The comment approves, and makes further remarks.",
   noVerdict: 'No clause is a plain verdict. Reply "approved" or "changes requested".',
+  moreThanYes: 'The yes has other words beside it, which could be an objection. To approve, reply "approved".',
   qualified: (words: string) => `The approval is put in doubt by "${words}". To approve, reply "approved" by itself.`,
 
   done: "The reply declares completion, and the rest is filler or pleasantries.",

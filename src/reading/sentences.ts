@@ -12,7 +12,8 @@ export type Sentence = Clause[];
 /** Stands for words that are shown, not said: inline code, a quotation, an unticked box. */
 const CITED = " § ";
 
-const OBJECTING_EMOJI = /[👎❌🚫⛔🛑✋🙄]|:(?:-1|x|thumbsdown|no_entry\w{0,5}|stop_sign|roll_eyes):/gu;
+const OBJECTING_EMOJI =
+  /[👎❌🚫⛔🛑✋🙄🙅🚧⏳⌛⏸⚠🤔🤡]|:(?:-1|x|thumbsdown|no_\w{1,12}|stop_sign|roll_eyes|construction|hourglass|warning|thinking):/gu;
 const CITATION = /`[^`]*`|["“„«][^"“”„«»]*["”“»]|(?<![\p{L}\p{N}])'[^'\n]+'(?![\p{L}\p{N}])|^\[ \] .*/gmu;
 // No sentence ends on these words, so the line was only wrapped.
 const WRAPPED =
@@ -54,13 +55,9 @@ export function sentences(text: string, citations: "masked" | "read" = "masked")
   return sentence.length > 0 ? [...all, sentence] : all;
 }
 
-export function wordsOf(sentence: Sentence): string {
-  return sentence.map(({ words }) => words).join(" , ");
-}
-
 export function asks({ words, end }: Clause): boolean {
   return (
     end.includes("?") ||
-    /^(?:(?:so|and|ok) )?(?:is|are|am|has|was) (?:it|this|that|we|i|you|all|everything)\b/.test(words)
+    /^(?:(?:so|and|ok) )?(?:is|are|am|has|was) (?:it|the|this|that|we|i|you|all|everything)\b/.test(words)
   );
 }

@@ -1,23 +1,7 @@
-import { IMAGE, ownText } from "./own-words.js";
-import {
-  APPROVAL,
-  ASIDE,
-  CHANGE_REQUEST,
-  COMPLETION,
-  DOUBT,
-  FILLER,
-  HARMLESS,
-  HOLD,
-  MISLEADING,
-  NEARBY_DOUBT,
-  NOT_STATED,
-  PLEASANTRY,
-  PREAMBLE,
-  STEP,
-  TIME,
-} from "./phrases.js";
+import { IMAGE, ownText, ownWords } from "./own-words.js";
+import * as phrases from "./phrases.js";
 import { reasons } from "./reasons.js";
-import { asks, type Clause, type Sentence, sentences, wordsOf } from "./sentences.js";
+import { asks, type Clause, type Sentence, sentences } from "./sentences.js";
 
 export interface ApprovalReading {
   reading: "approved" | "approved-with-comments" | "changes-requested" | "undecided";
@@ -29,97 +13,125 @@ export interface AdhocReading {
   why: string;
 }
 
-/** A clause, and whether it is the verdict, mere courtesy, or anything else. */
 interface Judged extends Clause {
-  kind: "verdict" | "courtesy" | "remark";
+  /** Its words, less the verdict and all that is harmless. */
+  unknown: string;
+  /** Whether it has the verdict before any unknown word, and is no question. */
+  opens: boolean;
 }
 
+const { YES, COMPLETION, HARMLESS, THANKS_FOR, ASIDE, DOUBT } = phrases;
+const AT_A_GATE = new RegExp(`(${YES.source})|${HARMLESS.source}|(\\S+)`, "g");
+const AT_THE_REVIEW = new RegExp(`(${COMPLETION.source})|${THANKS_FOR.source}|${HARMLESS.source}|(\\S+)`, "g");
+
 export function readApproval(body: string): ApprovalReading {
-  const text = ownText(body);
-  const all = judge(sentences(text), APPROVAL);
+  const text = withLabelledItems(body);
+  const all = judge(sentences(text), AT_A_GATE);
   // The request shows its answers as code, and people copy them that way.
-  if (saysOnly(text.includes("`") ? judge(sentences(text, "read"), APPROVAL) : all)) {
+  if (saysOnly(text.includes("`") ? judge(sentences(text, "read"), AT_A_GATE) : all, text)) {
     return { reading: "approved", why: reasons.approved };
   }
   const request = all.map(changeRequestIn).find(Boolean);
   if (request) return { reading: "changes-requested", why: reasons.changesRequested(request) };
   if (!all.some(approves)) return { reading: "undecided", why: reasons.noVerdict };
+  const isDeliberate = all.some(
+    (it) => approves(it) && it.some((one) => isVerdict(one) && /\bapproved\b/.test(one.words)),
+  );
+  if (!isDeliberate && (text.includes(IMAGE) || all.some((it) => it.some(isRemark) && !ASIDE.test(remarksOf(it))))) {
+    return { reading: "undecided", why: reasons.moreThanYes };
+  }
   const doubt = all.map(doubtIn).find(Boolean);
   if (doubt) return { reading: "undecided", why: reasons.qualified(doubt) };
   return { reading: "approved-with-comments", why: reasons.approvedWithComments };
 }
 
-export function readAdhocReply(body: string): AdhocReading {
+/** Whether an undecided comment holds a yes, or only harmless words, so that the agent has nothing to answer. */
+export function isNearlyYes(body: string): boolean {
   const text = ownText(body);
-  const all = judge(sentences(text, "read"), COMPLETION);
-  // A screenshot usually shows something that is still wrong.
-  if (saysOnly(all) && !text.includes(IMAGE)) return { reading: "done", why: reasons.done };
-  const why = all.some(hasVerdict) ? reasons.moreThanCompletion : reasons.noCompletion;
-  return { reading: "more-work", why };
+  const clauses = judge(sentences(text), AT_A_GATE).flat();
+  return clauses.some(({ opens }) => opens) || (text !== "" && !text.includes(IMAGE) && !clauses.some(isRemark));
 }
 
-function judge(all: Sentence[], verdict: RegExp): Judged[][] {
+export function readAdhocReply(body: string): AdhocReading {
+  const text = ownText(body);
+  const all = judge(sentences(text, "read"), AT_THE_REVIEW);
+  if (saysOnly(all, text)) return { reading: "done", why: reasons.done };
+  return { reading: "more-work", why: all.flat().some(isVerdict) ? reasons.moreThanCompletion : reasons.noCompletion };
+}
+
+/** Each item of a list is read under the list's label, such as "Nits:". */
+function withLabelledItems(body: string): string {
+  let label = "";
+  const texts = ownWords(body).passages.map(({ kind, text }, at, all) => {
+    if (kind !== "item") label = /^[a-z -]{1,30}:$/i.exec(text.slice(text.lastIndexOf("\n") + 1))?.[0] ?? "";
+    return kind === "item" && all[at - 1]?.kind === "item" && label ? `${label} ${text}` : text;
+  });
+  return texts.join("\n\n");
+}
+
+function judge(all: Sentence[], known: RegExp): Judged[][] {
   return all.map((sentence) =>
     sentence.map((clause) => {
-      const meant = clause.words.replace(PLEASANTRY, " ");
-      const rest = meant.replace(verdict, " ");
-      const plain = !rest.replace(FILLER, "").trim() && !MISLEADING.test(clause.words);
-      if (!plain || asks(clause)) return { ...clause, kind: "remark" };
-      return { ...clause, kind: rest === meant ? "courtesy" : "verdict" };
+      if (asks(clause) || phrases.MISLEADING.test(clause.words))
+        return { ...clause, unknown: clause.words, opens: false };
+      const parts = [...clause.words.matchAll(known)].filter(([, verdict, unknown]) => verdict ?? unknown);
+      return { ...clause, unknown: parts.flatMap((part) => part[2] ?? []).join(" "), opens: Boolean(parts[0]?.[1]) };
     }),
   );
 }
 
-const isRemark = (clause: Judged) => clause.kind === "remark";
-const hasVerdict = (sentence: Judged[]) => sentence.some(({ kind }) => kind === "verdict");
+const isRemark = (clause: Judged) => clause.unknown !== "";
+const isVerdict = (clause: Judged) => clause.opens && !isRemark(clause);
 
-function saysOnly(all: Judged[][]): boolean {
-  return all.some(hasVerdict) && !all.flat().some(isRemark);
+/** A picture may show what is still wrong. */
+function saysOnly(all: Judged[][], text: string): boolean {
+  return all.flat().some(isVerdict) && !all.flat().some(isRemark) && !text.includes(IMAGE);
 }
 
 /** The word does not approve under a label ("Bob: LGTM"), after a proviso or in a list. */
 function approves(sentence: Judged[]): boolean {
-  const at = sentence.findIndex(({ kind }) => kind === "verdict");
-  if (at < 0) return false;
+  const at = sentence.findIndex(isVerdict);
   const before = sentence.slice(0, at).filter(isRemark);
-  if (before.some(({ end }) => end === ":" || end === "(")) return false;
-  if (!before.every(({ words }) => PREAMBLE.test(words.replace(PLEASANTRY, "§")))) return false;
-  const listed = sentence[at]?.words.startsWith("approve") && sentence.slice(at).some(isRemark);
-  return before.length === 0 || !listed;
+  return at >= 0 && before.every(({ words, end }) => !/[:(]/.test(end) && phrases.CHECKED.test(words));
+}
+
+/** With a comma or an opening bracket between clauses. */
+function remarksOf(sentence: Judged[]): string {
+  const marked = sentence.filter(isRemark).map(({ words, end }) => `${words} ${end === "(" ? end : ","} `);
+  return marked.join("").slice(0, -3);
 }
 
 function changeRequestIn(sentence: Judged[]): string | undefined {
   const [first, ...others] = sentence.filter((clause) => isRemark(clause) && clause.words !== "sorry");
-  if (first?.words.replace(FILLER, "").trim() === "rejected" && !asks(first)) {
+  if (first?.unknown === "rejected" && !asks(first)) {
     if (others.length === 0 || first.end !== ",") return "rejected";
   }
   for (const clause of sentence) {
-    const match = CHANGE_REQUEST.exec(clause.words);
+    const match = phrases.CHANGE_REQUEST.exec(clause.words);
     if (!match || asks(clause)) continue;
     const before =
       clause.words
         .slice(0, match.index)
         .split(/ (?:and|but|so) /)
         .at(-1) ?? "";
-    if (match[0] === "please change" || !NOT_STATED.test(before)) return match[0];
+    if (match[0] === "please change" || !phrases.NOT_STATED.test(before)) return match[0];
   }
   return undefined;
 }
 
 /** The words of this sentence, if any, that keep an approval in the same comment from counting. */
 function doubtIn(sentence: Judged[]): string | undefined {
-  const remarks = sentence.filter(isRemark);
-  const words = wordsOf(remarks).replace(PLEASANTRY, "§").replace(HARMLESS, "minor");
-  // "Fix the typo. Then ship it."
-  if (sentence.some(({ kind, words }) => kind === "verdict" && /^(?:and )?then /.test(words))) return "then";
-  const question = remarks.find(asks);
-  // "LGTM. Right?" and "Approved, isn't it?" turn the approval itself into a question.
-  if (question && (question.words.split(" ").length < 3 || (hasVerdict(sentence) && !ASIDE.test(words))))
-    return `${question.words.slice(0, 40)}?`;
+  const remarks = remarksOf(sentence);
+  const isAside = ASIDE.test(remarks);
+  const words = remarks.replace(ASIDE, "").replaceAll("(", ",");
+  const isNearby = !isAside && sentence.some(isVerdict);
+  const question = sentence.find(asks);
+  // "Approved. Right?" and "Approved, isn't it?" turn the approval itself into a question.
+  if (question && (isNearby || question.words.split(" ").length < 3)) return `${question.words.slice(0, 40)}?`;
   const found =
-    HOLD.exec(words) ??
-    (STEP.test(words) ? (TIME.exec(words) ?? DOUBT.exec(words)) : null) ??
-    (hasVerdict(sentence) ? (DOUBT.exec(words) ?? NEARBY_DOUBT.exec(words)) : null) ??
-    (ASIDE.test(words) ? null : DOUBT.exec(words));
+    phrases.HOLD.exec(words) ??
+    (phrases.STEP.test(words) ? (phrases.TIME.exec(words) ?? DOUBT.exec(words)) : null) ??
+    (isNearby ? phrases.NEARBY_DOUBT.exec(words) : null) ??
+    (isAside ? null : DOUBT.exec(words));
   return found?.[0];
 }

@@ -69,7 +69,7 @@ describe("commands", () => {
 });
 
 it("says which word kept an approval from counting", () => {
-  expect(readApproval("LGTM. Wait for Bob.").why).toContain('"wait"');
+  expect(readApproval("Approved. Wait for Bob.").why).toContain('"wait"');
 });
 
 it("does not approve on half of a comment that is nested too deeply to read", () => {
