@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { client, type PermissionOptionKind } from "@agentclientprotocol/sdk";
+import { SERVICE_FAILED } from "../workspace/sandbox/services.js";
 import type { Sandbox, SandboxSpec } from "../workspace/sandbox.js";
 import { Fault } from "./faults.js";
 import { redactor } from "./redactor.js";
@@ -44,7 +45,8 @@ export function startAgent(sandbox: Sandbox, spec: SandboxSpec, secrets: string[
   const exitFault = async () => {
     const code = await child.exited;
     await waitBriefly(stderrClosed);
-    return new Fault("error", words.exited(code, tail));
+    const isService = code === SERVICE_FAILED && spec.services?.length;
+    return isService ? new Fault("setup", tail.trim()) : new Fault("error", words.exited(code, tail));
   };
 
   const connection = client({ name: "the-loop" })
@@ -86,8 +88,12 @@ export function startAgent(sandbox: Sandbox, spec: SandboxSpec, secrets: string[
     agent: connection.agent,
     isAlive: () => !connection.signal.aborted,
     output: () => tail,
+    overCap: child.overCap,
+    takeRefused: () => child.network?.takeRefused() ?? [],
+    /** With no observer, no turn is under way. */
     observe(next = nobody) {
       observer = next;
+      child.network?.setRelayOpen(next !== nobody);
       seen = { strays: 0, calls: 0, bytes: 0 };
     },
     /** Ends its whole process tree, after a moment in which it can save its conversation. */

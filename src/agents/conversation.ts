@@ -16,6 +16,12 @@ export async function greet({ agent }: AgentProcess, launch: Launch, cwd: string
   if (hello.protocolVersion !== PROTOCOL_VERSION) {
     throw new Fault("setup", words.otherProtocol(launch.name, hello.protocolVersion));
   }
+  const { mcpServers } = launch;
+  const transports: Record<string, unknown> = { ...hello.agentCapabilities?.mcpCapabilities };
+  for (const server of mcpServers) {
+    if ("url" in server && !transports[server.type])
+      throw new Fault("setup", words.noMcpTransport(launch.name, server));
+  }
   const methodId = launch.keys.length > 0 ? launch.preset?.authMethod : undefined;
   if (methodId && launch.sandboxed) await agent.request("authenticate", { methodId });
 
@@ -33,11 +39,11 @@ export async function greet({ agent }: AgentProcess, launch: Launch, cwd: string
   return {
     async load(id: string): Promise<Conversation> {
       if (!hello.agentCapabilities?.loadSession) throw new Error(words.cannotLoad);
-      const offers = await loggedIn(() => agent.request("session/load", { sessionId: id, cwd, mcpServers: [] }));
+      const offers = await loggedIn(() => agent.request("session/load", { sessionId: id, cwd, mcpServers }));
       return { id, offers: offers ?? {} };
     },
     async begin(): Promise<Conversation> {
-      const offers = await loggedIn(() => agent.request("session/new", { cwd, mcpServers: [] }));
+      const offers = await loggedIn(() => agent.request("session/new", { cwd, mcpServers }));
       return { id: offers.sessionId, offers };
     },
   };

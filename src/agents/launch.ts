@@ -1,15 +1,13 @@
 import { statSync } from "node:fs";
 import { isAbsolute } from "node:path";
+import type { McpServer } from "@agentclientprotocol/sdk";
+import type { ModelRoute } from "../workspace/sandbox/spec.js";
 import type { Sandbox } from "../workspace/sandbox.js";
-import { type Preset, type PresetName, presetNames, presets } from "./presets.js";
+import { type AgentDefinition, agentOf } from "./definition.js";
+import { throughRelay } from "./gateways.js";
+import { mcpServersOf } from "./mcp-servers.js";
+import { keysOf, type Preset, presetNames } from "./presets.js";
 import { words } from "./words.js";
-
-export interface AgentDefinition {
-  preset?: PresetName;
-  model?: string;
-  command?: string[];
-  passEnv?: string[];
-}
 
 export interface AgentSettings {
   /** The operator's. */
@@ -28,6 +26,8 @@ export interface Launch {
   /** The files that the command names, which the sandbox must show. */
   read: string[];
   env: Record<string, string>;
+  models: ModelRoute[];
+  mcpServers: McpServer[];
   /** The variables that may carry its key, and the values of those that are set. */
   keyNames: string[];
   keys: string[];
@@ -43,10 +43,37 @@ function isJson(text: string) {
   }
 }
 
-export function launchOf(name: string, { define, env, sandbox }: AgentSettings): Launch | { problem: string } {
-  const definition = Object.hasOwn(define, name) ? define[name] : undefined;
-  const presetName = definition?.preset ?? (definition?.command ? undefined : presetNames.find((one) => one === name));
-  const preset = presetName && presets[presetName];
+/** The variables that an agent is given, and the routes that its relay needs. */
+function variablesOf(
+  name: string,
+  { define, env, sandbox }: AgentSettings,
+): Pick<Launch, "env" | "models" | "keyNames" | "keys"> | { problem: string } {
+  const { definition, preset, gateways } = agentOf(name, define);
+  const valuesOf = (names: string[], from = env): Record<string, string> =>
+    Object.fromEntries(names.flatMap((variable) => (from[variable] ? [[variable, from[variable]]] : [])));
+  const named = Object.values(definition?.gateway ?? {});
+  const unset = named.find((variable) => !env[variable]);
+  if (unset) return { problem: words.gatewayUnset(name, unset) };
+  const keyNames = [...keysOf(gateways), ...(definition?.passEnv ?? [])];
+  const keys = valuesOf(keyNames);
+  const sandboxed = sandbox.kind !== "none";
+  if (preset && sandboxed && Object.keys(keys).length + named.length === 0)
+    return { problem: words.noKey(name, preset) };
+
+  const given = valuesOf([...(preset?.passEnv ?? []), ...named, ...keyNames]);
+  const relayed = sandbox.isRestricted ? throughRelay(gateways, given) : { env: given, models: [] };
+  if ("problem" in relayed) return relayed;
+  const { env: passed, models } = relayed;
+  const broken = preset?.jsonEnv?.(passed).find((variable) => !isJson(passed[variable] ?? "{}"));
+  if (broken) return { problem: words.notJson(broken) };
+  const fixed = preset?.env({ passed, model: definition?.model, sandboxed });
+  // What the operator names under passEnv wins over a preset's fixed value.
+  return { env: { ...passed, ...fixed, ...valuesOf(keyNames, passed) }, models, keyNames, keys: Object.values(keys) };
+}
+
+export function launchOf(name: string, settings: AgentSettings): Launch | { problem: string } {
+  const { define, sandbox } = settings;
+  const { definition, preset } = agentOf(name, define);
   const [program, ...args] = definition?.command ?? preset?.command ?? [];
   if (!program) {
     const known = [...new Set([...presetNames, ...Object.keys(define)])];
@@ -54,30 +81,23 @@ export function launchOf(name: string, { define, env, sandbox }: AgentSettings):
   }
   const path = sandbox.which(program);
   if (!path) return { problem: words.notInstalled(name, program, definition?.command ? undefined : preset) };
+  const variables = variablesOf(name, settings);
+  if ("problem" in variables) return variables;
+  const mcpServers = mcpServersOf(name, definition?.mcpServers ?? [], sandbox);
+  if ("problem" in mcpServers) return mcpServers;
 
-  const valuesOf = (names: string[]) =>
-    Object.fromEntries(names.flatMap((variable) => (env[variable] ? [[variable, env[variable]]] : [])));
-  const keyNames = [...(preset?.keys ?? []), ...(definition?.passEnv ?? [])];
-  const keys = valuesOf(keyNames);
   const sandboxed = sandbox.kind !== "none";
-  if (preset && sandboxed && Object.keys(keys).length === 0) return { problem: words.noKey(name, preset) };
-
-  const passed = { ...valuesOf(preset?.passEnv ?? []), ...keys };
-  const broken = preset?.jsonEnv?.find((variable) => !isJson(passed[variable] ?? "{}"));
-  if (broken) return { problem: words.notJson(broken) };
-  const model = definition?.model;
   const prepare = sandboxed && preset?.prepareHome ? ["/bin/sh", "-c", `${preset.prepareHome}; exec "$@"`, "sh"] : [];
+  const serverWords = mcpServers.flatMap((server) => ("command" in server ? [server.command, ...server.args] : []));
   return {
     name,
     preset,
-    model,
+    model: definition?.model,
     sandboxed,
     command: [...prepare, path, ...args],
-    read: [path, ...args.filter(isFile)],
-    // What the operator names under passEnv wins over a preset's fixed value.
-    env: { ...passed, ...preset?.env({ passed, model, sandboxed }), ...keys },
-    keyNames,
-    keys: Object.values(keys),
+    read: [path, ...[...args, ...serverWords].filter(isFile)],
+    mcpServers,
+    ...variables,
   };
 }
 

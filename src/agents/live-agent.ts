@@ -59,12 +59,14 @@ export async function startLive(
       ? await numberFrom(sandbox, {
           ...access,
           home: own,
+          isOwnCode: true,
           command: ["/bin/sh", "-c", `${script} | tail -n 1 | head -c 40`, "sh", conversation],
         })
       : 0;
   const read = [...access.read, ...launch.read];
   const env = { ...access.env, ...launch.env };
-  const process = startAgent(sandbox, { ...access, command: launch.command, home: own, read, env }, secrets);
+  const { command, models } = launch;
+  const process = startAgent(sandbox, { ...access, command, home: own, read, env, models }, secrets);
   const live: LiveAgent = {
     process,
     cwd: access.cwd,

@@ -1,15 +1,24 @@
 export type PresetName = "claude" | "codex" | "gemini" | "opencode";
 
+/** The variables that tell an agent where one provider's model is, and its key. */
+export interface Gateway {
+  urlEnv: string;
+  /** The provider's own address, for when `urlEnv` is not set. A gateway from the config has none. */
+  url?: string;
+  /** Any one is enough. */
+  keys: string[];
+}
+
 export interface Preset {
   title: string;
   command: [string, ...string[]];
   install: string;
-  /** The variables that can carry the model key. Any one is enough. */
-  keys: string[];
+  /** The providers that it can use. A key for any one is enough. */
+  gateways: Gateway[];
   /** The variables that point it at a gateway, and others that are handed on when the operator has set them. */
   passEnv: string[];
   /** Those of them that `env` reads as JSON. */
-  jsonEnv?: string[];
+  jsonEnv?(passed: Record<string, string>): string[];
   /** Its fixed environment, given the variables that were handed on. */
   env(context: {
     passed: Record<string, string>;
@@ -37,12 +46,39 @@ const geminiSettings = {
   general: { enableAutoUpdate: false, maxAttempts: 3 },
 };
 
+const anthropic = { urlEnv: "ANTHROPIC_BASE_URL", url: "https://api.anthropic.com" };
+const openai = { urlEnv: "OPENAI_BASE_URL", url: "https://api.openai.com/v1" };
+const google = {
+  urlEnv: "GOOGLE_GEMINI_BASE_URL",
+  url: "https://generativelanguage.googleapis.com",
+  keys: ["GEMINI_API_KEY"],
+};
+
+/** The providers whose address OpenCode takes only from its settings. These variables are set by the relay. */
+function opencodeAddresses(passed: Record<string, string>): [provider: string, url: string][] {
+  const addresses = {
+    google: passed.GOOGLE_GEMINI_BASE_URL && `${passed.GOOGLE_GEMINI_BASE_URL}/v1beta`,
+    openrouter: passed.OPENROUTER_BASE_URL,
+    opencode: passed.OPENCODE_BASE_URL,
+  };
+  return Object.entries(addresses).flatMap(([provider, url]) => (url ? [[provider, url]] : []));
+}
+
+function opencodeSettings(passed: Record<string, string>): string {
+  const settings = JSON.parse(passed.OPENCODE_CONFIG_CONTENT ?? "{}");
+  for (const [name, baseURL] of opencodeAddresses(passed)) {
+    const given = settings.provider?.[name];
+    settings.provider = { ...settings.provider, [name]: { ...given, options: { ...given?.options, baseURL } } };
+  }
+  return JSON.stringify(settings);
+}
+
 export const presets: Record<PresetName, Preset> = {
   claude: {
     title: "Claude Code",
     command: ["claude-agent-acp"],
     install: "npm install -g @agentclientprotocol/claude-agent-acp@0.101.0",
-    keys: ["ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "CLAUDE_CODE_OAUTH_TOKEN"],
+    gateways: [{ ...anthropic, keys: ["ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "CLAUDE_CODE_OAUTH_TOKEN"] }],
     passEnv: ["ANTHROPIC_BASE_URL", "ANTHROPIC_MODEL"],
     env: ({ model, sandboxed }) => ({
       CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
@@ -63,9 +99,9 @@ export const presets: Record<PresetName, Preset> = {
     title: "Codex",
     command: ["codex-acp"],
     install: "npm install -g @agentclientprotocol/codex-acp@2.13.0",
-    keys: ["CODEX_API_KEY", "OPENAI_API_KEY"],
+    gateways: [{ ...openai, keys: ["CODEX_API_KEY", "OPENAI_API_KEY"] }],
     passEnv: ["OPENAI_BASE_URL", "CODEX_CONFIG"],
-    jsonEnv: ["CODEX_CONFIG"],
+    jsonEnv: () => ["CODEX_CONFIG"],
     env: ({ passed, model }) => {
       const gateway = passed.OPENAI_BASE_URL && {
         name: "Gateway",
@@ -92,7 +128,7 @@ export const presets: Record<PresetName, Preset> = {
     title: "Gemini CLI",
     command: ["gemini", "--acp"],
     install: "npm install -g @google/gemini-cli@0.72.0",
-    keys: ["GEMINI_API_KEY"],
+    gateways: [google],
     passEnv: ["GOOGLE_GEMINI_BASE_URL", "GEMINI_MODEL"],
     env: ({ model }) => ({
       GEMINI_CLI_TRUST_WORKSPACE: "true",
@@ -107,16 +143,26 @@ export const presets: Record<PresetName, Preset> = {
     title: "OpenCode",
     command: ["opencode", "acp"],
     install: "npm install -g opencode-ai@1.19.5",
-    keys: ["ANTHROPIC_API_KEY", "OPENAI_API_KEY", "GEMINI_API_KEY", "OPENROUTER_API_KEY", "OPENCODE_API_KEY"],
+    gateways: [
+      { ...anthropic, keys: ["ANTHROPIC_API_KEY"] },
+      { ...openai, keys: ["OPENAI_API_KEY"] },
+      google,
+      { urlEnv: "OPENROUTER_BASE_URL", url: "https://openrouter.ai/api/v1", keys: ["OPENROUTER_API_KEY"] },
+      { urlEnv: "OPENCODE_BASE_URL", url: "https://opencode.ai/zen/v1", keys: ["OPENCODE_API_KEY"] },
+    ],
     passEnv: ["ANTHROPIC_BASE_URL", "OPENAI_BASE_URL", "OPENCODE_CONFIG_CONTENT", "OPENCODE_DISABLE_MODELS_FETCH"],
+    jsonEnv: (passed) => (opencodeAddresses(passed).length > 0 ? ["OPENCODE_CONFIG_CONTENT"] : []),
     env: ({ passed, sandboxed }) => ({
       // It needs the version in the address, where Claude Code adds it.
       ...(passed.ANTHROPIC_BASE_URL && { ANTHROPIC_BASE_URL: passed.ANTHROPIC_BASE_URL.replace(/(\/v1)?\/?$/, "/v1") }),
+      ...(opencodeAddresses(passed).length > 0 && { OPENCODE_CONFIG_CONTENT: opencodeSettings(passed) }),
       OPENCODE_DISABLE_AUTOUPDATE: "1",
       ...(!sandboxed && { OPENCODE_PERMISSION: JSON.stringify({ edit: "ask", bash: "ask" }) }),
     }),
     countsLastRequest: true,
   },
 };
+
+export const keysOf = (gateways: Gateway[]): string[] => gateways.flatMap(({ keys }) => keys);
 
 export const presetNames = Object.keys(presets) as PresetName[];

@@ -1,5 +1,5 @@
-import type { AgentDefinition } from "./launch.js";
-import { presets } from "./presets.js";
+import type { AgentDefinition } from "./definition.js";
+import { keysOf, presets } from "./presets.js";
 
 /** Shorter values, such as a flag's "1", would be found everywhere. */
 export const isLongEnough = (secret: string) => secret.trim().length >= 8;
@@ -18,14 +18,19 @@ interface Variables {
 }
 
 /** The values that nothing posted, stored or logged may show. An agent can put its key where a test prints it. */
-export function knownSecrets({ secretEnv, passEnv, define }: Variables, env: NodeJS.ProcessEnv): string[] {
+export function knownSecrets(
+  { secretEnv, passEnv, define }: Variables,
+  env: NodeJS.ProcessEnv,
+  others: string[] = [],
+): string[] {
   const passed = [...passEnv, ...Object.values(define).flatMap((agent) => agent.passEnv ?? [])];
   const names = [
     ...secretEnv,
-    ...Object.values(presets).flatMap(({ keys }) => keys),
+    ...Object.values(presets).flatMap(({ gateways }) => keysOf(gateways)),
+    ...Object.values(define).flatMap((agent) => agent.gateway?.keyEnv ?? []),
     ...passed.filter((name) => SECRET_NAME.test(name) || !SETTING.test(env[name] ?? "")),
   ];
   const values = names.flatMap((name) => env[name] ?? []);
   const passwords = values.flatMap((value) => PASSWORD_IN_URL.exec(value)?.[1] ?? []);
-  return [...new Set([...values, ...passwords])].filter(isLongEnough);
+  return [...new Set([...values, ...passwords, ...others])].filter(isLongEnough);
 }

@@ -117,12 +117,14 @@ export async function runTurn(
     }
   }
 
-  const outcome = await converse().then(
+  const ended = await converse().then(
     (report) => ({ report }),
     (error) => ({ fault: faultOf(error, launch, redact) }),
   );
   dog.end();
   seat.occupant?.process.observe();
+  const overCap = await seat.occupant?.process.overCap();
+  const outcome = overCap ? { fault: { kind: "error" as const, message: redact(overCap) } } : ended;
   try {
     if ("fault" in outcome) record("note", outcome.fault.message);
   } catch {

@@ -1,4 +1,4 @@
-import type { Preset } from "./presets.js";
+import { keysOf, type Preset } from "./presets.js";
 
 const either = (names: string[]) => new Intl.ListFormat("en", { type: "disjunction" }).format(names);
 const minutes = (count: number) => `${count} minute${count === 1 ? "" : "s"}`;
@@ -14,8 +14,16 @@ export const words = {
       : `The program ${program} was not found. Install it, or correct agents.define.${name}.command in the config.`,
   noKey: (name: string, preset: Preset) =>
     `${preset.title} has no model key, and cannot see your own login from inside the sandbox. ` +
-    `Set ${either(preset.keys)} where the-loop is started. ` +
+    `Set ${either(keysOf(preset.gateways))} where the-loop is started. ` +
     `If your provider uses other variables, list them in agents.define.${name}.passEnv.`,
+  gatewayUnset: (name: string, variable: string) =>
+    `${variable} is not set. Set it where the-loop is started, or correct agents.define.${name}.gateway.`,
+  notModelAddress: (variable: string) =>
+    `${variable} must hold the model's address, beginning with https:// or http://, with no login or query in it.`,
+  noMcpProgram: (name: string, server: string, program: string) =>
+    `The program ${program} was not found. Install it, or correct the entry ${server} in agents.define.${name}.mcpServers.`,
+  noMcpTransport: (name: string, server: { name: string; type: string }) =>
+    `The agent ${name} cannot reach an MCP server by ${server.type}. Give the entry ${server.name} in agents.define.${name}.mcpServers a command, or remove it.`,
   notJson: (variable: string) => `The variable ${variable} does not hold a JSON object. Correct it or unset it.`,
   login: (name: string, keyNames: string[], sandboxed: boolean, said: string) =>
     `The agent ${name} is not logged in, or its key was refused. ` +

@@ -1,8 +1,8 @@
 import { agentProblem } from "../agents/launch.js";
 import { presetNames } from "../agents/presets.js";
-import { type OperatorConfig, secretEnvNames } from "../config/operator.js";
+import type { OperatorConfig } from "../config/operator.js";
+import { openSandbox } from "../config/sandbox.js";
 import { LoopError } from "../errors.js";
-import { createSandbox } from "../workspace/sandbox.js";
 import { git } from "./git.js";
 import { words } from "./words.js";
 
@@ -20,7 +20,7 @@ export function checkRepository(dir: string): { isDirty: boolean } {
 }
 
 export async function workingSandbox({ config, home }: Machine) {
-  const sandbox = createSandbox(config.sandbox, { home, env: process.env, secretEnv: secretEnvNames(config) });
+  const sandbox = openSandbox(config, { home, env: process.env });
   const problem = await sandbox.problem();
   if (problem) throw new LoopError("refused", problem);
   return sandbox;

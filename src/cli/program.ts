@@ -27,6 +27,9 @@ async function perform(entry: CommandEntry, command: Command): Promise<void> {
   const options = Object.fromEntries(given);
   options.repoGiven = options.repo !== undefined;
   options.repo = resolve(options.repo ?? ".");
+  if (Object.keys(process.env).some((name) => /^https?_proxy$/i.test(name))) {
+    await (await import("../outbound.js")).sendFetchThroughProxy(process.env);
+  }
   const { default: action } = await entry.load();
   const code = await action(options as never, ...(command.processedArgs.map(unshield) as never[]));
   if (typeof code === "number") process.exitCode = code;

@@ -1,7 +1,9 @@
 import { z } from "zod";
 import { presetNames } from "../agents/presets.js";
 import { type CommandName, DEFAULT_KEYWORDS } from "../reading/commands.js";
+import { OTHER_CI_FILES } from "./ci-files.js";
 import { section, text, variable } from "./keys.js";
+import { caps, gateway, mcpServers, sandbox } from "./sandbox-schema.js";
 import { PROTECTED_CI, repo, trackers, user } from "./tracker-schema.js";
 
 // A timer set further ahead than 24 days fires at once.
@@ -32,6 +34,8 @@ const definedAgent = z.strictObject({
     .optional()
     .describe("A program that speaks the Agent Client Protocol, and its arguments."),
   passEnv: z.array(variable).optional().describe("Variables that this agent is given, such as its model key."),
+  gateway: gateway.optional(),
+  mcpServers: mcpServers.optional(),
 });
 
 const agents = section({
@@ -40,16 +44,6 @@ const agents = section({
   stages: z.record(z.string(), text.describe("The agent for the nodes of this stage.")).default({}),
   define: z.record(z.string(), definedAgent).default({}),
   maxConcurrent: z.int().min(1).default(4).describe("How many agents work at once."),
-});
-
-const sandbox = section({
-  kind: z
-    .enum(["bubblewrap", "srt", "none"])
-    .default("bubblewrap")
-    .describe("What confines agents and tests. With `none` they have your home and your rights."),
-  read: z.array(text).default([]).describe("More files and folders that the sandbox may read."),
-  passEnv: z.array(variable).default([]).describe("Variables that the set-up, the tests and agents are given."),
-  allowedDomains: z.array(text).default([]).describe("With `srt`, the hosts that the sandbox may reach."),
 });
 
 export const operatorSchema = z
@@ -87,7 +81,7 @@ export const operatorSchema = z
     sandbox,
     protectedPaths: z
       .array(text)
-      .default([...PROTECTED_CI, ".the-loop/**"])
+      .default([...PROTECTED_CI, ...OTHER_CI_FILES, ".the-loop/**"])
       .describe("Globs of the files that an agent's change never reaches. A list here replaces the default."),
     limits: section({
       idleMinutes: minutes.default(10).describe("A turn that is silent for this long is ended."),
@@ -96,6 +90,7 @@ export const operatorSchema = z
       turnsPerItem: z.int().min(1).default(100).describe("An item pauses after this many turns."),
       usdPerItem: dollars.describe("An item pauses once it has cost this many US dollars."),
       usdPerDay: dollars.describe("Items pause once the day's turns have cost this many US dollars."),
+      ...caps,
     }),
     notifications: section({
       slackWebhookUrlEnv: variable.nullable().default(null).describe("The variable that holds a Slack webhook's URL."),

@@ -1,9 +1,12 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { userInfo } from "node:os";
 import { dirname, join, resolve } from "node:path";
-import { presetNames } from "../agents/presets.js";
+import { agentOf } from "../agents/definition.js";
+import { keysOf, presetNames } from "../agents/presets.js";
 import { LoopError, messageOf } from "../errors.js";
+import { parseHostPattern } from "../hosts.js";
 import { COMMANDS, keywordFor } from "../reading/commands.js";
+import { isRestricted } from "../workspace/sandbox/spec.js";
 import { suggestion } from "./keys.js";
 import { type OperatorConfig, operatorSchema } from "./operator-schema.js";
 import { type Problem, parseConfig, refuseIfTooLarge } from "./parse.js";
@@ -48,14 +51,22 @@ export function readConfigFile(file: string): string {
 
 export const parseOperatorConfig = (text: string, name: string): OperatorConfig =>
   parseConfig(text, name, operatorSchema, (config) =>
-    [repoProblems, userProblems, keywordProblems, agentProblems, leakProblems].flatMap((find) => [...find(config)]),
+    [repoProblems, userProblems, keywordProblems, agentProblems, leakProblems, networkProblems].flatMap((find) => [
+      ...find(config),
+    ]),
   );
 
 /** The variables that hold the daemon's own secrets, and those in which forge tools look for a token. */
-export function secretEnvNames({ trackers, notifications, database }: OperatorConfig): string[] {
-  const names = [...trackerSecrets(trackers), ...Object.values(notifications), database.urlEnv];
+export function secretEnvNames({ trackers, notifications, database, sandbox }: OperatorConfig): string[] {
+  const registries = sandbox.registries.map(({ tokenEnv }) => tokenEnv ?? null);
+  const names = [...trackerSecrets(trackers), ...Object.values(notifications), database.urlEnv, ...registries];
   return [...new Set(names.filter((name) => name !== null))];
 }
+
+/** The agents that the config gives turns to. */
+export const agentsInUse = ({ agents }: OperatorConfig): string[] => [
+  ...new Set([agents.default, agents.critic ?? agents.default, ...Object.values(agents.stages)]),
+];
 
 function* repoProblems({ repos, trackers }: OperatorConfig): Iterable<Problem> {
   const seen = new Set<string>();
@@ -115,16 +126,30 @@ function* agentProblems({ agents }: OperatorConfig): Iterable<Problem> {
 function* leakProblems(config: OperatorConfig): Iterable<Problem> {
   const secrets = secretEnvNames(config);
   const lists = [
-    { path: ["sandbox"], names: config.sandbox.passEnv },
-    ...Object.entries(config.agents.define).map(([name, agent]) => ({
-      path: ["agents", "define", name],
-      names: agent.passEnv ?? [],
-    })),
+    { path: ["sandbox", "passEnv"], names: config.sandbox.passEnv },
+    ...Object.entries(config.agents.define).flatMap(([name, agent]) => [
+      { path: ["agents", "define", name, "passEnv"], names: agent.passEnv ?? [] },
+      { path: ["agents", "define", name, "gateway"], names: Object.values(agent.gateway ?? {}) },
+    ]),
   ];
   for (const { path, names } of lists) {
     for (const name of names.filter((name) => secrets.includes(name))) {
       const message = `would hand ${name} to the agent, which must not hold the-loop's own secrets. Use a separate credential under another name`;
-      yield { path: [...path, "passEnv"], message };
+      yield { path, message };
     }
+  }
+}
+
+function* networkProblems(config: OperatorConfig): Iterable<Problem> {
+  const { sandbox, agents } = config;
+  if (!isRestricted(sandbox)) return;
+  for (const [at, entry] of sandbox.allowedDomains.entries()) {
+    const message = "must be a host such as example.com, *.example.com or 10.0.0.5:8080, with no https:// and no path";
+    if (!parseHostPattern(entry)) yield { path: ["sandbox", "allowedDomains", at], message };
+  }
+  const keys = agentsInUse(config).flatMap((name) => keysOf(agentOf(name, agents.define).gateways));
+  for (const name of sandbox.passEnv.filter((name) => keys.includes(name))) {
+    const message = `would hand the model key ${name} to the tests, which the agent writes. Remove it: the agent gets a stand-in by itself`;
+    yield { path: ["sandbox", "passEnv"], message };
   }
 }

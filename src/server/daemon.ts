@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { agentProblem } from "../agents/launch.js";
-import { type OperatorConfig, secretEnvNames } from "../config/operator.js";
+import { agentsInUse, type OperatorConfig } from "../config/operator.js";
+import { openSandbox } from "../config/sandbox.js";
 import { LoopError } from "../errors.js";
 import { kindsOf } from "../trackers/adapters.js";
 import { credentialProblem } from "../trackers/forges.js";
-import { createSandbox } from "../workspace/sandbox.js";
 import { type Holding, hold, type Log } from "./hold.js";
 import { listen } from "./listen.js";
 import { announcedHolder, type Lock, signInLink, tryLock } from "./lock.js";
@@ -38,13 +38,12 @@ async function takeLock(home: string): Promise<Lock> {
 }
 
 async function warningsOf(config: OperatorConfig, host: Host): Promise<string[]> {
-  const sandbox = createSandbox(config.sandbox, { ...host, secretEnv: secretEnvNames(config) });
-  const { default: usual, critic, stages, define } = config.agents;
-  const agents = new Set([usual, critic ?? usual, ...Object.values(stages)]);
+  const sandbox = openSandbox(config, host);
+  const { define } = config.agents;
   return [
     config.repos.length > 0 && config.routing.authorizedUsers.length === 0 && words.nobodyAuthorized,
     sandbox.kind === "none" ? words.noSandbox : await sandbox.problem(),
-    ...[...agents].map((name) => agentProblem(name, { env: host.env, sandbox, define })),
+    ...agentsInUse(config).map((name) => agentProblem(name, { env: host.env, sandbox, define })),
   ].filter((warning) => typeof warning === "string");
 }
 

@@ -1,12 +1,12 @@
 import { setMaxListeners } from "node:events";
 import { mkdirSync } from "node:fs";
 import { createAgents } from "../agents/agents.js";
-import { knownSecrets } from "../agents/secrets.js";
 import { defaultRepoConfig } from "../config/adopt.js";
 import { loadBrief, loadTemplate } from "../config/briefs.js";
 import { loadLoop } from "../config/loops.js";
-import { type OperatorConfig, secretEnvNames } from "../config/operator.js";
+import type { OperatorConfig } from "../config/operator.js";
 import { parseRepoConfig, REPO_CONFIG_FILE } from "../config/repo.js";
+import { openSandbox, secretsOf } from "../config/sandbox.js";
 import { Engine } from "../engine/engine.js";
 import type { Hint } from "../engine/intake/poller.js";
 import { createOperations } from "../engine/operations/operations.js";
@@ -18,7 +18,6 @@ import { createForges, repoOfUrl } from "../trackers/forges.js";
 import { createDesk } from "../trackers/local/desk.js";
 import { localTracker } from "../trackers/local/tracker.js";
 import { createNotifiers } from "../trackers/notifiers.js";
-import { createSandbox } from "../workspace/sandbox.js";
 import { createWorkspaces } from "../workspace/workspace.js";
 
 export interface RuntimeOptions {
@@ -41,9 +40,8 @@ export interface Runtime {
 /** Plugs the adapters into the engine. */
 export async function openRuntime({ home, env, config, daemon, log, askPermission }: RuntimeOptions): Promise<Runtime> {
   const { routing, limits, repos } = config;
-  const secretEnv = secretEnvNames(config);
-  const secrets = knownSecrets({ secretEnv, passEnv: config.sandbox.passEnv, define: config.agents.define }, env);
-  const sandbox = createSandbox(config.sandbox, { home, env, secretEnv });
+  const secrets = secretsOf(config, env);
+  const sandbox = openSandbox(config, { home, env });
   const notifiers = createNotifiers(config.notifications, env);
   const forges = createForges(config.trackers, env);
   const { define, maxConcurrent } = config.agents;

@@ -2,6 +2,7 @@ import { closeSync, openSync, writeSync } from "node:fs";
 import { finished } from "node:stream/promises";
 import { setTimeout as delay } from "node:timers/promises";
 import type { RunResult } from "../process/facts.js";
+import { words as networkWords } from "./network/words.js";
 import type { Sandbox, SandboxSpec } from "./sandbox.js";
 import { words } from "./words.js";
 
@@ -59,8 +60,14 @@ async function runOne(
   await Promise.race([drained, delay(2000, null, { ref: false })]);
   for (const stream of streams) stream.destroy();
   signal.throwIfAborted();
-  if (overran) output = `${output.trimEnd()}\n${words.overran(minutes)}`.slice(-REPORTED);
-  return { ok: code === 0 && !overran, command, output: output.replace(/^[\udc00-\udfff]/, "") };
+  const stopped = overran ? words.overran(minutes) : await child.overCap();
+  const refusedHosts = child.network?.takeRefused() ?? [];
+  const notes = [...refusedHosts.map(networkWords.refused), ...(stopped ? [stopped] : [])].join("\n");
+  if (notes) {
+    keep(`\n${notes}\n`);
+    output = `${output.trimEnd()}\n${notes}`.slice(-REPORTED);
+  }
+  return { ok: code === 0 && !stopped, command, output: output.replace(/^[\udc00-\udfff]/, "") };
 }
 
 export const createShell =

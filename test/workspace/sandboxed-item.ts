@@ -39,7 +39,15 @@ export function sandboxedItem(path = "") {
     const contents = `import { createSandbox } from "./src/workspace/sandbox.js";
       const [settings, host, spec] = ${JSON.stringify([{ ...settings, kind }, host, spec(script)])};
       createSandbox(settings, host).spawn(spec).stdout.pipe(process.stdout);`;
-    await build({ stdin: { contents, resolveDir: "." }, outfile, bundle: true, format: "esm", platform: "node" });
+    const banner = { js: 'const require = process.getBuiltinModule("module").createRequire(import.meta.url);' };
+    await build({
+      stdin: { contents, resolveDir: "." },
+      outfile,
+      banner,
+      bundle: true,
+      format: "esm",
+      platform: "node",
+    });
     const child = spawn(process.execPath, [outfile], { env: s.env });
     onTestFinished(() => void child.kill("SIGKILL"));
     return child;

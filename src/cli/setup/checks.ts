@@ -1,10 +1,11 @@
 import { agentProblem } from "../../agents/launch.js";
-import { homeOf, type OperatorConfig, secretEnvNames } from "../../config/operator.js";
+import { agentsInUse, homeOf, type OperatorConfig } from "../../config/operator.js";
+import { openSandbox } from "../../config/sandbox.js";
 import { messageOf } from "../../errors.js";
 import { isAuthorized } from "../../reading/authors.js";
 import { adapterOf, type Kind, kindOf } from "../../trackers/adapters.js";
 import { createForges } from "../../trackers/forges.js";
-import { createSandbox, type Sandbox } from "../../workspace/sandbox.js";
+import type { Sandbox } from "../../workspace/sandbox.js";
 import { columns, paint, plain } from "../output.js";
 import { gitSays } from "./repository.js";
 import { words } from "./words.js";
@@ -35,7 +36,7 @@ export const showChecks = (checks: Check[]): string =>
   );
 
 export const sandboxOf = (config: OperatorConfig): Sandbox =>
-  createSandbox(config.sandbox, { home: homeOf(process.env), env: process.env, secretEnv: secretEnvNames(config) });
+  openSandbox(config, { home: homeOf(process.env), env: process.env });
 
 // The first with `merge-tree --write-tree`, which merges in the mirror.
 const LEAST_GIT = "2.38";
@@ -52,10 +53,9 @@ export async function sandboxCheck(sandbox: Sandbox): Promise<Check> {
   return verdict("sandbox", await sandbox.problem(), sandbox.kind);
 }
 
-export function agentChecks({ agents }: OperatorConfig, sandbox: Sandbox): Check[] {
-  const names = new Set([agents.default, agents.critic ?? agents.default, ...Object.values(agents.stages)]);
-  const settings = { env: process.env, sandbox, define: agents.define };
-  return [...names].map((name) => verdict("agent", agentProblem(name, settings), words.agentFound(name)));
+export function agentChecks(config: OperatorConfig, sandbox: Sandbox): Check[] {
+  const settings = { env: process.env, sandbox, define: config.agents.define };
+  return agentsInUse(config).map((name) => verdict("agent", agentProblem(name, settings), words.agentFound(name)));
 }
 
 export function variableChecks({ webhooks, repos, trackers, notifications, database }: OperatorConfig): Check[] {

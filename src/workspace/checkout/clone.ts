@@ -57,6 +57,7 @@ function enter(
     command: ["/bin/sh", "-c", script, "sh", ...linked.submodules.flatMap(({ path, commit }) => [path, commit])],
     cwd: access.cwd,
     home: ledger,
+    isOwnCode: true,
     write: [access.cwd],
     read: [join(mirror.path, "objects"), join(mirror.path, "lfs", "objects")],
     env: {

@@ -1,3 +1,4 @@
+import { readdirSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { real, within } from "../paths.js";
@@ -12,12 +13,25 @@ const SYSTEM = ["/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/nix/store
 const ETC = `passwd group nsswitch.conf hosts host.conf resolv.conf gai.conf services protocols localtime timezone
   os-release debian_version ld.so.cache ld.so.conf ld.so.conf.d alternatives ssl/certs ssl/cert.pem ssl/openssl.cnf
   ca-certificates pki/tls/certs pki/tls/cert.pem pki/ca-trust crypto-policies fonts terminfo mime.types
-  java-17-openjdk java-21-openjdk java-25-openjdk`
+  chromium chromium.d maven/m2.conf maven/logging maven/toolchains.xml java postgresql-common/user_clusters`
   .split(/\s+/)
   .map((name) => `/etc/${name}`);
 const NOT_PROGRAMS = ["/usr/src", "/usr/local/src", "/usr/etc/npmrc", "/usr/local/etc/npmrc"];
 const CREDENTIALS = `.ssh .gnupg .aws .netrc .npmrc .pypirc .git-credentials .docker .kube .config/gh .config/git
   .cargo/credentials .cargo/credentials.toml .gem/credentials .m2/settings.xml .local/share/keyrings`.split(/\s+/);
+
+/** Each JDK's settings, and Maven's unless they hold a login. */
+function javaSettings(): string[] {
+  const maven = "/etc/maven/settings.xml";
+  const jdks = readdirSync("/etc").filter((name) => /^java-\d+-openjdk$/.test(name));
+  const folders = jdks.map((name) => `/etc/${name}`);
+  try {
+    const text = readFileSync(maven, "utf8").replace(/<!--.*?-->/gs, "");
+    return /<(password|passphrase|httpHeaders)>|:\/\/[^/<]*@/.test(text) ? folders : [...folders, maven];
+  } catch {
+    return folders;
+  }
+}
 
 export function operatorHome(host: Host): string {
   const home = host.env.HOME ?? homedir();
@@ -59,7 +73,7 @@ export function createMounts(settings: SandboxSettings, host: Host): (spec: Sand
     const found = [...toolchains(host.env, home, SYSTEM), ...certificates].filter(
       (path) => !showsHome(path, host) && !["/tmp", "/var/tmp", "/run", "/etc"].includes(path),
     );
-    return shown("read", [...SYSTEM, ...ETC, ...found]);
+    return shown("read", [...SYSTEM, ...ETC, ...javaSettings(), ...found]);
   };
   let common: Mount[] | undefined;
   return (spec) => {

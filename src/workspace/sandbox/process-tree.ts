@@ -36,7 +36,7 @@ export interface Started {
   kill(): Promise<void>;
 }
 
-type Stdio = "pipe" | "inherit";
+export type Stdio = "pipe" | "inherit";
 
 const exitOf = (child: ChildProcess) =>
   new Promise<number | null>((resolve) => child.once("exit", resolve).on("error", () => resolve(127)));
@@ -65,11 +65,12 @@ export function startWatched({ argv, cwd, env, scratch = "" }: HostCommand, stdi
 }
 
 /** The kernel ends a PID namespace with its first process, and bubblewrap exits only once that is done. */
-export function startNamespaced({ argv: [program = "", ...args], cwd, env }: HostCommand, stdio: Stdio): Started {
-  const child = spawn(program, ["--info-fd", "3", ...args], {
+export function startNamespaced({ argv, cwd, env }: HostCommand, stdio: Stdio, withIpc: boolean): Started {
+  const [program = "", ...args] = argv;
+  const child = spawn(program, args, {
     cwd,
     env,
-    stdio: [stdio, stdio, stdio, "pipe"],
+    stdio: [stdio, stdio, stdio, "pipe", withIpc ? "ipc" : "ignore"],
     detached: stdio === "pipe",
   });
   const info = text(child.stdio[3] as Readable).catch(() => "");
@@ -90,7 +91,7 @@ export function startNamespaced({ argv: [program = "", ...args], cwd, env }: Hos
   return { child, exited, kill };
 }
 
-export function withPipes({ child, exited, kill }: Started): SandboxedProcess {
+export function withPipes({ child, exited, kill }: Started): Omit<SandboxedProcess, "network" | "overCap"> {
   const stdin = child.stdin as Writable;
   // A command may end without reading its input; its exit code tells the story.
   stdin.on("error", () => {});

@@ -1,4 +1,7 @@
 import type { Readable, Writable } from "node:stream";
+import type { Caps } from "../caps/caps.js";
+import type { RefusedHost } from "../network/allow-list.js";
+import type { Registry } from "../registries/registry.js";
 
 /** One command, and what it may see beyond the system's programs and the toolchains. */
 export interface SandboxSpec {
@@ -11,6 +14,37 @@ export interface SandboxSpec {
   read: string[];
   /** `PATH` here goes in front of the operator's. */
   env: Record<string, string>;
+  /** Started before the command, and ended with it. */
+  services?: Service[];
+  /** With a restricted network, the models that it may call through the relay. */
+  models?: ModelRoute[];
+  /** It sets up the base branch's code, so it is given the registries' tokens where no relay can add them. */
+  isBaseSetup?: boolean;
+  /** A script of the-loop's own that runs none of the repository's code. It needs no way out, and has no caps. */
+  isOwnCode?: boolean;
+}
+
+export interface Service {
+  name: string;
+  run: string;
+  /** A command that succeeds once the service can be used. */
+  ready: string | null;
+}
+
+export interface ModelRoute {
+  /** The real address. Only paths below it are passed on. */
+  url: string;
+  /** Each stand-in, and the real key that replaces it. */
+  keys: Map<string, string>;
+  /** Otherwise a stand-in counts only in a header that is named like a credential. */
+  inAnyHeader: boolean;
+}
+
+export interface SandboxNetwork {
+  /** The hosts that were refused since the last call. */
+  takeRefused(): RefusedHost[];
+  /** It starts open. Closing it also ends the calls under way. */
+  setRelayOpen(isOpen: boolean): void;
 }
 
 /** The part of a spec that several commands share. */
@@ -24,10 +58,15 @@ export interface SandboxedProcess {
   exited: Promise<number | null>;
   /** Resolves once the whole process tree has ended. */
   kill(): Promise<void>;
+  /** Null unless the network is restricted. */
+  network: SandboxNetwork | null;
+  /** Which cap it is over or was ended for, in words; null if none. If there is one, it has ended by the return. */
+  overCap(): Promise<string | null>;
 }
 
 export interface Sandbox {
   kind: "bubblewrap" | "srt" | "none";
+  isRestricted: boolean;
   /** Why nothing can run in it, with the fix. */
   problem(): Promise<string | null>;
   /** Where the program is on the operator's `PATH`. */
@@ -43,8 +82,15 @@ export interface SandboxSettings {
   kind: Sandbox["kind"];
   read: string[];
   passEnv: string[];
+  network?: "open" | "restricted";
   allowedDomains: string[];
+  registries?: Registry[];
+  caps?: Caps;
 }
+
+/** Whether each command gets a network of its own and the model key stays outside, which takes bubblewrap. */
+export const isRestricted = ({ kind, network }: Pick<SandboxSettings, "kind" | "network">): boolean =>
+  kind === "bubblewrap" && network === "restricted";
 
 export interface Host {
   /** THE_LOOP_HOME. */
