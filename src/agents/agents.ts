@@ -2,8 +2,8 @@ import type { Agents, TurnRequest, TurnResult } from "../engine/ports/agents.js"
 import { messageOf } from "../errors.js";
 import type { TurnFault } from "../process/facts.js";
 import { itemPaths } from "../workspace/layout.js";
+import { usageOf } from "./last-turn.js";
 import { launchOf } from "./launch.js";
-import { usageOf } from "./ledger.js";
 import type { LiveAgent } from "./live-agent.js";
 import { createPool } from "./pool.js";
 import { readTranscript } from "./transcript.js";
@@ -28,22 +28,22 @@ export function createAgents(options: AgentsOptions): Agents {
   const running = new Map<AbortController, Promise<unknown>>();
   let closed = false;
 
-  async function seatedTurn(request: TurnRequest, signal: AbortSignal): Promise<TurnResult> {
+  async function pooledTurn(request: TurnRequest, signal: AbortSignal): Promise<TurnResult> {
     const launch = launchOf(request.agent, options);
     if ("problem" in launch) return notStarted("setup", launch.problem);
     const problem = await options.sandbox.problem();
     if (problem) return notStarted("setup", problem);
     signal.throwIfAborted();
 
-    const seat = await pool.take(request.item, signal);
+    const entry = await pool.take(request.item, signal);
     let keep = false;
     try {
-      const result = await runTurn(options, request, launch, seat, signal);
+      const result = await runTurn(options, request, launch, entry, signal);
       keep = "report" in result && !request.fresh && !("copy" in request) && !signal.aborted;
       return result;
     } finally {
-      if (keep) pool.keep(seat);
-      else await pool.drop(seat);
+      if (keep) pool.keep(entry);
+      else await pool.drop(entry);
     }
   }
 
@@ -53,7 +53,7 @@ export function createAgents(options: AgentsOptions): Agents {
       const stop = () => own.abort();
       signal.addEventListener("abort", stop);
       if (signal.aborted || closed) stop();
-      const result = seatedTurn(request, own.signal).catch((error) =>
+      const result = pooledTurn(request, own.signal).catch((error) =>
         notStarted("error", own.signal.aborted ? words.stopped : words.notRun(messageOf(error))),
       );
       running.set(own, result);
@@ -62,10 +62,10 @@ export function createAgents(options: AgentsOptions): Agents {
       } finally {
         running.delete(own);
         signal.removeEventListener("abort", stop);
-        if (own.signal.aborted) await pool.release((seat) => seat.item === request.item);
+        if (own.signal.aborted) await pool.release((entry) => entry.item === request.item);
       }
     },
-    release: (item) => pool.release((seat) => seat.item === item),
+    release: (item) => pool.release((entry) => entry.item === item),
     transcript: (item, after) => readTranscript(itemPaths(options.home, item).transcript, after),
     async close() {
       closed = true;

@@ -11,7 +11,7 @@ export interface Conversation {
 }
 
 /** Greets a new process, which can then load or begin a conversation in `cwd`. */
-export async function greet({ agent }: AgentProcess, launch: Launch, cwd: string) {
+export async function initialize({ agent }: AgentProcess, launch: Launch, cwd: string) {
   const hello = await agent.request("initialize", { protocolVersion: PROTOCOL_VERSION, clientCapabilities: {} });
   if (hello.protocolVersion !== PROTOCOL_VERSION) {
     throw new Fault("setup", words.otherProtocol(launch.name, hello.protocolVersion));

@@ -25,10 +25,10 @@ const usageLimit =
 const tokens = /prompt is too long|context.(window|length)|max_output_tokens|output token maximum/i;
 
 /** How an agent's last message opens when it is really its provider's error. A report that only mentions one does not. */
-const dressedError =
+const providerError =
   /^((\[|Failed to authenticate\. )?API Error\b ?[:(]|(unexpected status|exceeded retry limit, last status:) \d{3}\b|stream (disconnected before completion|error:)|(Invalid API key|Not logged in) ·|You['’]ve (hit|reached) your [\w -]*limit|Claude AI usage limit reached|(Prompt is too long|Credit balance is too low|Request timed out)\.?$|\{\s*"(type":\s*")?error")/;
 
-export const isDressedError = (report: string) => report.length < 4000 && dressedError.test(report);
+export const isProviderError = (report: string) => report.length < 4000 && providerError.test(report);
 
 /** What an error says, with the details that agents put beside its message. */
 export function detailsOf(error: unknown): string {

@@ -17,7 +17,7 @@ export interface LiveAgent {
   conversation?: Conversation;
   /** Where its running total of cost stands. */
   usd: number;
-  suits(request: TurnRequest, conversation: string | null): boolean;
+  canContinue(request: TurnRequest, conversation: string | null): boolean;
   end(): Promise<void>;
 }
 
@@ -47,8 +47,8 @@ export async function startLive(
   secrets: string[],
   conversation: string | null,
 ): Promise<LiveAgent> {
-  const { work, agentHome, ledger } = turnFolders(home, request);
-  const throwAway = ledger === null;
+  const { work, agentHome, lastTurn } = turnFolders(home, request);
+  const throwAway = lastTurn === null;
   const access = itemAccess(home, request.item, request.repo, work);
   const checkout = identityOf(access.cwd);
   if (throwAway) await discard(agentHome);
@@ -71,7 +71,7 @@ export async function startLive(
     process,
     cwd: access.cwd,
     usd,
-    suits: ({ agent }, wanted) =>
+    canContinue: ({ agent }, wanted) =>
       process.isAlive() &&
       agent === launch.name &&
       wanted === live.conversation?.id &&

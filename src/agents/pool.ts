@@ -1,64 +1,64 @@
 import { EventEmitter, once } from "node:events";
 
-interface Occupant {
+interface Endable {
   end(): Promise<void>;
 }
 
 /** A place for one process. Whoever holds it gives it back with `keep` or `drop`. */
-export interface Seat<T> {
+export interface PoolEntry<T> {
   item: string;
-  occupant?: T | undefined;
+  agent?: T | undefined;
 }
 
-/** Keeps at most `size` processes alive. Turns are seated in the order they asked, at the cost of the longest idle. */
-export function createPool<T extends Occupant>(size: number) {
-  const taken = new Set<Seat<T>>();
-  const idle = new Map<string, Seat<T>>();
-  const ending = new Map<Seat<T>, Promise<void>>();
-  const queue: Seat<T>[] = [];
+/** Keeps at most `size` processes alive. Turns get one in the order they asked; the longest idle is ended to make room. */
+export function createPool<T extends Endable>(size: number) {
+  const taken = new Set<PoolEntry<T>>();
+  const idle = new Map<string, PoolEntry<T>>();
+  const ending = new Map<PoolEntry<T>, Promise<void>>();
+  const queue: PoolEntry<T>[] = [];
   const changes = new EventEmitter().setMaxListeners(0);
 
-  function drop(seat: Seat<T>): Promise<void> {
-    if (idle.get(seat.item) === seat) idle.delete(seat.item);
-    const ended = Promise.resolve(seat.occupant?.end()).finally(() => {
-      ending.delete(seat);
-      taken.delete(seat);
+  function drop(entry: PoolEntry<T>): Promise<void> {
+    if (idle.get(entry.item) === entry) idle.delete(entry.item);
+    const ended = Promise.resolve(entry.agent?.end()).finally(() => {
+      ending.delete(entry);
+      taken.delete(entry);
       changes.emit("change");
     });
-    ending.set(seat, ended);
+    ending.set(entry, ended);
     return ended;
   }
 
   /** Ends the idle processes that `chosen` picks, and waits for those of them already ending. */
-  async function release(chosen: (seat: Seat<T>) => boolean) {
-    const already = [...ending].flatMap(([seat, ended]) => (chosen(seat) ? [ended] : []));
+  async function release(chosen: (entry: PoolEntry<T>) => boolean) {
+    const already = [...ending].flatMap(([entry, ended]) => (chosen(entry) ? [ended] : []));
     await Promise.all([...already, ...[...idle.values()].filter(chosen).map(drop)]);
   }
 
   return {
     drop,
     release,
-    /** The seat that was kept for the item, with its process, or else an empty one. */
-    async take(item: string, signal: AbortSignal): Promise<Seat<T>> {
+    /** The entry that was kept for the item, with its process, or else an empty one. */
+    async take(item: string, signal: AbortSignal): Promise<PoolEntry<T>> {
       const kept = idle.get(item);
       if (kept && idle.delete(item)) return kept;
-      const seat = { item };
-      queue.push(seat);
+      const entry = { item };
+      queue.push(entry);
       try {
-        while (queue[0] !== seat || taken.size >= size) {
+        while (queue[0] !== entry || taken.size >= size) {
           const [oldest] = idle.values();
-          if (queue[0] === seat && oldest) await drop(oldest);
+          if (queue[0] === entry && oldest) await drop(oldest);
           else await once(changes, "change", { signal });
         }
-        taken.add(seat);
-        return seat;
+        taken.add(entry);
+        return entry;
       } finally {
-        queue.splice(queue.indexOf(seat), 1);
+        queue.splice(queue.indexOf(entry), 1);
         changes.emit("change");
       }
     },
-    keep(seat: Seat<T>) {
-      idle.set(seat.item, seat);
+    keep(entry: PoolEntry<T>) {
+      idle.set(entry.item, entry);
       changes.emit("change");
     },
   };

@@ -18,9 +18,9 @@ const newline = 10;
 
 export const transcriptCap = 8 * 1024 * 1024;
 
-export type Recorder = (kind: TranscriptEntry["kind"], text: string) => void;
+export type TranscriptWriter = (kind: TranscriptEntry["kind"], text: string) => void;
 
-export function recorder(file: string, node: string, cap = transcriptCap): Recorder {
+export function transcriptWriter(file: string, node: string, cap = transcriptCap): TranscriptWriter {
   const replace = (dropped: number, rest: Buffer) => {
     writeFileSync(`${file}.new`, Buffer.concat([Buffer.from(header(dropped)), rest]), { mode: 0o600 });
     renameSync(`${file}.new`, file);

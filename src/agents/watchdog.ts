@@ -17,9 +17,9 @@ export function watchdog({ idleMinutes, turnMinutes }: TurnLimits, signal: Abort
     over ??= fault;
     reject(fault);
   };
-  let excused = 0;
+  let pauses = 0;
   const idle = setTimeout(() => {
-    if (excused === 0) reject(new Fault("silence", words.silence(idleMinutes, output())));
+    if (pauses === 0) reject(new Fault("silence", words.silence(idleMinutes, output())));
   }, milliseconds(idleMinutes));
   const whole = setTimeout(() => expire(new Fault("overrun", words.overrun(turnMinutes))), milliseconds(turnMinutes));
   const stop = () => expire(new Fault("error", words.stopped));
@@ -38,10 +38,10 @@ export function watchdog({ idleMinutes, turnMinutes }: TurnLimits, signal: Abort
     isOver: () => over !== undefined,
     active: () => void idle.refresh(),
     /** An agent that waits for a person is not silent. */
-    excuse<T>(wait: Promise<T>): Promise<T> {
-      excused++;
+    pauseFor<T>(wait: Promise<T>): Promise<T> {
+      pauses++;
       return wait.finally(() => {
-        excused--;
+        pauses--;
         idle.refresh();
       });
     },

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { LoopError } from "../errors.js";
 import type { RunResult } from "../process/facts.js";
 import { agentFilesOfBase, REMOVE_AGENT_FILES } from "./agent-files.js";
-import { place, requireSandbox } from "./checkout/clone.js";
+import { checkOut, requireSandbox } from "./checkout/clone.js";
 import { exclusively, remove } from "./disk.js";
 import { fetchLinked } from "./git/linked.js";
 import type { Mirror } from "./git/mirror.js";
@@ -36,9 +36,9 @@ export const copiesOf =
         return { tree, linked: await fetchLinked(mirror, objects, commit), fromBase: changes.map(({ path }) => path) };
       });
       const access = itemAccess(home, item, repo, paths);
-      const clone = { mirror, sandbox, access, ledger: join(paths.root, "ledger") };
+      const clone = { mirror, sandbox, access, privateGitDir: join(paths.root, "git") };
       if (setup) {
-        await place(clone, linked, { tree: commit, commit });
+        await checkOut(clone, linked, { tree: commit, commit });
         const spec = { ...access, home: join(paths.root, "setup-home") };
         const shell = createShell({ sandbox, spec, output: join(paths.root, "output.log"), minutes });
         const result = await shell([setup], signal);
@@ -47,7 +47,7 @@ export const copiesOf =
         const removal = await shell([REMOVE_AGENT_FILES], signal);
         if (!removal.ok) throw new LoopError("refused", words.checkoutFailed(removal.output));
       }
-      await place(clone, linked, { tree, commit });
+      await checkOut(clone, linked, { tree, commit });
       return { setup: null, fromBase };
     }
 

@@ -21,8 +21,8 @@ export function itemPaths(home: string, item: string) {
     runs: join(root, "runs"),
     copies: join(root, "copies"),
     /** What the daemon knows of the checkout. */
-    record: join(root, "checkout.json"),
-    ledger: join(root, "ledger"),
+    checkoutState: join(root, "checkout.json"),
+    privateGitDir: join(root, "ledger"),
     /** The output of the last set-up or test run. */
     output: join(root, "output.log"),
     agentHomes: join(root, "homes"),

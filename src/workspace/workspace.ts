@@ -2,19 +2,19 @@ import { join, posix } from "node:path";
 import type { Site, Workspace } from "../engine/ports/workspace.js";
 import { begin } from "./checkout/begin.js";
 import { capture } from "./checkout/capture.js";
-import { type Checkout, isThere } from "./checkout/checkout.js";
-import { place, requireSandbox } from "./checkout/clone.js";
-import { loadRecord } from "./checkout/record.js";
+import { type Checkout, hasFiles } from "./checkout/checkout.js";
+import { loadCheckoutState } from "./checkout/checkout-state.js";
+import { checkOut, requireSandbox } from "./checkout/clone.js";
 import { copiesOf, type WithCopy } from "./copy.js";
 import { exclusively, remove } from "./disk.js";
 import { openFolder } from "./folder.js";
 import { isRepository } from "./git/address.js";
-import { advance, identityOf, merge, treeOfTip } from "./git/commits.js";
+import { identityOf, merge, nextTip, treeOfTip } from "./git/commits.js";
 import { fetchLinked } from "./git/linked.js";
 import { Mirror } from "./git/mirror.js";
 import { MODE } from "./git/objects.js";
 import { fetchRefs, push } from "./git/remote.js";
-import { diff, follow, graft, lay, readText, resolve } from "./git/trees.js";
+import { diff, follow, readText, resolve, withFiles, withFolderOf } from "./git/trees.js";
 import { itemPaths } from "./layout.js";
 import { itemAccess, type Sandbox } from "./sandbox.js";
 import { createShell } from "./shell.js";
@@ -42,14 +42,14 @@ function openWorkspace(
   async function withCheckout<T>(use: (checkout: Checkout) => Promise<T>): Promise<T> {
     await requireSandbox(sandbox);
     const access = itemAccess(home, site.item, site.repo);
-    const clone = { mirror, sandbox, access, ledger: paths.ledger };
+    const clone = { mirror, sandbox, access, privateGitDir: paths.privateGitDir };
     const shell = createShell({
       sandbox,
       spec: { ...access, home: join(paths.agentHomes, ".setup") },
       output,
       minutes,
     });
-    return mirror.withObjects((objects) => use({ clone, objects, shell, recordPath: paths.record }));
+    return mirror.withObjects((objects) => use({ clone, objects, shell, statePath: paths.checkoutState }));
   }
 
   const run: Workspace["run"] = async ({ commit, setup, commands, byHand }, signal) => {
@@ -61,7 +61,7 @@ function openWorkspace(
     const folders = { checkout: join(paths.runs, "copy"), cache: join(paths.runs, "cache") };
     const access = itemAccess(home, site.item, site.repo, folders);
     try {
-      await place({ mirror, sandbox: runner, access, ledger: join(paths.runs, "ledger") }, linked, {
+      await checkOut({ mirror, sandbox: runner, access, privateGitDir: join(paths.runs, "git") }, linked, {
         tree: commit,
         commit,
       });
@@ -95,7 +95,7 @@ function openWorkspace(
         return found.filter(({ to }) => to?.mode !== MODE.submodule).map(({ path }) => posix.join(folder, path));
       }),
     resolve: (commit, path) => mirror.withObjects((objects) => resolve(objects, commit, path)),
-    digest: (commit, folder) => mirror.withObjects((objects) => graft(objects, commit, folder, null)),
+    digest: (commit, folder) => mirror.withObjects((objects) => withFolderOf(objects, commit, folder, null)),
     mergeBase: (a, b) => mirror.mergeBase(a, b),
     changes: (from, to) => mirror.changes(from, to),
     patch: (from, to) => mirror.patch(from, to),
@@ -103,25 +103,25 @@ function openWorkspace(
     commit: (tip, files, message) =>
       mirror.withObjects(async (objects) => {
         const [identity, before] = await Promise.all([identityOf(mirror), treeOfTip(mirror, objects, tip)]);
-        return advance(mirror, objects, identity, { tip, tree: await lay(objects, before, files), message });
+        return nextTip(mirror, objects, identity, { tip, tree: await withFiles(objects, before, files), message });
       }),
     push: (commit, branch, fork) => push(mirror, commit, branch, fork),
     begin: (start, signal) =>
       exclusively(paths.checkout, () => withCheckout((checkout) => begin(checkout, start, signal))),
     capture: (message, guarded) =>
       exclusively(paths.checkout, async () => {
-        const record = loadRecord(paths.record);
-        if (!record || !isThere(paths.checkout)) return null;
-        return withCheckout((checkout) => capture(checkout, record, message, guarded));
+        const state = loadCheckoutState(paths.checkoutState);
+        if (!state || !hasFiles(paths.checkout)) return null;
+        return withCheckout((checkout) => capture(checkout, state, message, guarded));
       }),
     run: (request, signal) => exclusively(paths.runs, () => run(request, signal)),
     withCopy: copiesOf(mirror, { home, sandbox, minutes }),
     release: () =>
       exclusively(paths.checkout, async () => {
-        // The record goes first, so that a half-deleted checkout is never taken for work.
-        await remove(paths.record);
-        const { checkout, ledger, runs, copies, cache, agentHomes, bin } = paths;
-        await Promise.all([checkout, ledger, runs, copies, cache, agentHomes, bin, output].map(remove));
+        // Its state goes first, so that a half-deleted checkout is never taken for work.
+        await remove(paths.checkoutState);
+        const { checkout, privateGitDir, runs, copies, cache, agentHomes, bin } = paths;
+        await Promise.all([checkout, privateGitDir, runs, copies, cache, agentHomes, bin, output].map(remove));
       }),
     folder: (path) => openFolder(mirror, path),
   };

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { usageOf } from "../../src/agents/ledger.js";
+import { usageOf } from "../../src/agents/last-turn.js";
 import { until, write } from "../support/scratch.js";
 import { harness, isAlive, item } from "./harness.js";
 

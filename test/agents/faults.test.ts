@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { RequestError } from "@agentclientprotocol/sdk";
 import { expect, test } from "vitest";
 import { agentProblem } from "../../src/agents/agents.js";
-import { faultOf, isDressedError } from "../../src/agents/faults.js";
+import { faultOf, isProviderError } from "../../src/agents/faults.js";
 import { resetTime } from "../../src/agents/reset-time.js";
 import { transcriptCap } from "../../src/agents/transcript.js";
 import { harness, isAlive } from "./harness.js";
@@ -95,7 +95,7 @@ test.each([
   "API Error handling is now in one place.",
   "Prompt is too long is now caught and explained.",
 ])("a report about errors is still a report: %s", (report) => {
-  expect(isDressedError(report)).toBe(false);
+  expect(isProviderError(report)).toBe(false);
 });
 
 test.each([

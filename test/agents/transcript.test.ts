@@ -1,7 +1,7 @@
 import { appendFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { readTranscript, recorder } from "../../src/agents/transcript.js";
+import { readTranscript, transcriptWriter } from "../../src/agents/transcript.js";
 import { scratch } from "../support/scratch.js";
 
 async function textsAfter(file, after) {
@@ -16,7 +16,7 @@ test("a follower misses nothing while the file is cut down, and a latecomer gets
   const followed = [];
   let position = 0;
   for (const text of written) {
-    recorder(file, "work", 2000)("message", text);
+    transcriptWriter(file, "work", 2000)("message", text);
     const { entries, next } = await readTranscript(file, position);
     followed.push(...entries.map((entry) => entry.text));
     position = next;
@@ -32,8 +32,8 @@ test("a follower misses nothing while the file is cut down, and a latecomer gets
 test("a text longer than a page comes back whole, and a line torn by a crash costs only itself", async () => {
   const file = join(scratch().root, "transcript.jsonl");
   const long = "\u0001😀".repeat(100_000);
-  recorder(file, "work")("message", long);
+  transcriptWriter(file, "work")("message", long);
   appendFileSync(file, '{"at":"20');
-  recorder(file, "work")("message", "after");
+  transcriptWriter(file, "work")("message", "after");
   expect((await textsAfter(file, 0)).join("")).toBe(`${long}after`);
 });

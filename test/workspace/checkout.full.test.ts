@@ -15,5 +15,5 @@ test("files that only look changed are not stored again", async () => {
     expect((await w.capture()).changed).toContain(name);
   }
   // The one new content, and a tree for each capture.
-  expect(w.git(w.paths.ledger, "count-objects")).toMatch(/^3 objects/);
+  expect(w.git(w.paths.privateGitDir, "count-objects")).toMatch(/^3 objects/);
 });

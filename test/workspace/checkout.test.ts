@@ -44,8 +44,8 @@ test("only the tree is taken, whatever was done to .git, and a wrecked .git is m
   w.commit(w.paths.checkout, { "b.txt": "committed\n" });
   w.git(w.paths.checkout, "update-index", "--assume-unchanged", "a.txt");
   w.edit({ "a.txt": "hidden\n", ".git/index.lock": "", ".git/config": "[broken" });
-  writeFileSync(join(w.paths.ledger, "index.lock"), "");
-  writeFileSync(join(w.paths.ledger, "index"), "torn");
+  writeFileSync(join(w.paths.privateGitDir, "index.lock"), "");
+  writeFileSync(join(w.paths.privateGitDir, "index"), "torn");
   const { tip, changed } = await w.capture();
   expect(changed).toEqual(["a.txt", "b.txt"]);
   await w.begin({ tip });
@@ -107,10 +107,10 @@ test("a checkout that was cut short half made is finished, not read as deletions
   const w = world({ "a.txt": "one\n", "b.txt": "two\n" });
   const commit = await w.head();
   await w.begin();
-  const record = JSON.parse(readFileSync(w.paths.record, "utf8"));
+  const record = JSON.parse(readFileSync(w.paths.checkoutState, "utf8"));
   const pending = { kind: "place", placement: { tree: record.begun.tree, commit } };
-  writeFileSync(w.paths.record, JSON.stringify({ ...record, pending }));
-  rmSync(w.paths.ledger, { recursive: true });
+  writeFileSync(w.paths.checkoutState, JSON.stringify({ ...record, pending }));
+  rmSync(w.paths.privateGitDir, { recursive: true });
   rmSync(join(w.paths.checkout, "b.txt"));
   w.edit({ "a.txt": "o" });
   expect(await w.capture()).toMatchObject({ tip: { commit }, changed: [] });

@@ -2,7 +2,7 @@ import { chmodSync, existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { LoopError, Outage } from "../../src/errors.js";
-import { keptAs } from "../../src/workspace/git/remote.js";
+import { fetchedRef } from "../../src/workspace/git/remote.js";
 import { write } from "../support/scratch.js";
 import { gitServer } from "./git-server.js";
 import { world } from "./world.js";
@@ -44,7 +44,7 @@ test("items that start together share one mirror, past what a crash left behind"
   write(`${w.mirror}.new`, { "config.lock": "" });
   const heads = await Promise.all([1, 2, 3, 4].map((n) => w.open(`local:shop#${n}`).fetch(["refs/heads/main"])));
   expect(new Set(heads.flat())).toEqual(new Set([w.git(w.repo, "rev-parse", "HEAD")]));
-  write(w.mirror, { [`${keptAs("refs/heads/main")}.lock`]: "" });
+  write(w.mirror, { [`${fetchedRef("refs/heads/main")}.lock`]: "" });
   const moved = w.commit(w.repo, { c: "c" });
   expect(await w.head()).toBe(moved);
   expect(await w.ws.isSite()).toBe(true);

@@ -54,7 +54,7 @@ describe.each(["bubblewrap", "srt"])("%s", (kind) => {
       ...inHome.map((name) => join(home, name)),
       join(c.home, "api-token"),
       join(itemPaths(c.home, "local:shop#2").checkout, "work"),
-      itemPaths(c.home, "local:shop#1").record,
+      itemPaths(c.home, "local:shop#1").checkoutState,
       join(mirrorPath(c.home, "local:shop"), "config"),
     ];
     mkdirSync(join(shop, "bin"));

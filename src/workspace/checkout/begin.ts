@@ -4,49 +4,65 @@ import type { Tip } from "../../process/facts.js";
 import { remove } from "../disk.js";
 import { treeOfTip } from "../git/commits.js";
 import { fetchLinked } from "../git/linked.js";
-import { diff, edit, lay } from "../git/trees.js";
-import { type Checkout, isThere, settle, stillMarked, workIn } from "./checkout.js";
-import { take } from "./clone.js";
-import { type CheckoutRecord, lastMark, loadRecord, type Mark, saveRecord } from "./record.js";
+import { diff, edit, withFiles } from "../git/trees.js";
+import { type Checkout, finishPendingStep, hasFiles, stillConflicted, workIn } from "./checkout.js";
+import {
+  type CheckoutState,
+  type Checkpoint,
+  lastCheckpoint,
+  loadCheckoutState,
+  saveCheckoutState,
+} from "./checkout-state.js";
+import { collectTree } from "./clone.js";
 
 type Start = Parameters<Workspace["begin"]>[0];
-type Conflicts = CheckoutRecord["conflicts"];
+type Conflicts = CheckoutState["conflicts"];
 
 const sameTip = (a: Tip, b: Tip) => a.commit === b.commit && a.aside === b.aside;
 
-/** The last mark that `tip` includes. Whatever the checkout holds beyond it is work that no tip has. */
-async function markUnder({ clone: { mirror }, objects }: Checkout, record: CheckoutRecord, tip: Tip): Promise<Mark> {
-  const exact = [record.begun, ...record.captured].findLast((mark) => sameTip(mark.tip, tip));
+/** The last checkpoint that `tip` includes. Whatever the checkout holds beyond it is work that no tip has. */
+async function lastCheckpointIn(
+  { clone: { mirror }, objects }: Checkout,
+  state: CheckoutState,
+  tip: Tip,
+): Promise<Checkpoint> {
+  const exact = [state.begun, ...state.captured].findLast((checkpoint) => sameTip(checkpoint.tip, tip));
   if (exact) return exact;
   // After a gate the tip is one commit further, and seeing that takes no process.
   const parent = await objects.commitOf(`${tip.commit}^`).catch(() => null);
-  for (const mark of record.captured.toReversed())
-    if (mark.tip.commit === parent || (await mirror.holds(tip.commit, mark.tip.commit))) return mark;
-  return record.begun;
+  for (const checkpoint of state.captured.toReversed())
+    if (checkpoint.tip.commit === parent || (await mirror.contains(tip.commit, checkpoint.tip.commit)))
+      return checkpoint;
+  return state.begun;
 }
 
 async function target({ clone: { mirror }, objects }: Checkout, { tip, files, merge }: Start) {
-  const merged = merge && !(await mirror.holds(tip.commit, merge)) ? await mirror.mergeTrees(tip.commit, merge) : null;
+  const merged =
+    merge && !(await mirror.contains(tip.commit, merge)) ? await mirror.mergeTrees(tip.commit, merge) : null;
   const bare = await treeOfTip(mirror, objects, tip, merged?.tree);
-  const mark: Mark = { tip, tree: await lay(objects, bare, files), merge: merged ? merge : undefined };
+  const checkpoint: Checkpoint = {
+    tip,
+    tree: await withFiles(objects, bare, files),
+    merge: merged ? merge : undefined,
+  };
   const conflicts: Conflicts = merged?.conflicts.map((path) => ({ path, theirs: merge })) ?? [];
-  return { mark, conflicts };
+  return { checkpoint, conflicts };
 }
 
 /** `onto`, with the work that `tree` holds beyond `from` merged in. A file that is newly laid wins over that work. */
 async function carryWork(
   checkout: Checkout,
-  record: CheckoutRecord,
+  state: CheckoutState,
   tree: string,
-  from: Mark,
-  onto: Mark,
+  from: Checkpoint,
+  onto: Checkpoint,
   start: Start,
 ) {
   const { objects, clone } = checkout;
-  const dropped = new Set(record.refused);
+  const dropped = new Set(state.refused);
   for (const { path } of await diff(objects, from.tree, onto.tree))
     if (Object.hasOwn(start.files, path)) dropped.add(path);
-  const work = (await workIn(objects, record, from.tree, tree)).filter(({ path }) => !dropped.has(path));
+  const work = (await workIn(objects, state, from.tree, tree)).filter(({ path }) => !dropped.has(path));
   if (!work.length) return { tree: onto.tree, conflicts: [] };
   const base = objects.privateCommit(from.tree, []);
   const ours = objects.privateCommit(await edit(objects, from.tree, work), [base]);
@@ -54,49 +70,60 @@ async function carryWork(
 }
 
 /** Brings the checkout to the start of the turn. `fresh` is its tree, if it was made just now. */
-async function ready(checkout: Checkout, start: Start): Promise<{ record: CheckoutRecord; fresh?: string }> {
-  const { clone, objects, recordPath } = checkout;
-  const stored = loadRecord(recordPath);
-  const isNew = !stored || !isThere(clone.access.cwd);
-  const old = stored && !isNew ? await settle(checkout, stored) : stored;
-  const { mark, conflicts } = await target(checkout, start);
-  const head = { commit: start.tip.commit, branch: start.branch, merge: mark.merge };
+async function prepareCheckout(checkout: Checkout, start: Start): Promise<{ state: CheckoutState; fresh?: string }> {
+  const { clone, objects, statePath } = checkout;
+  const stored = loadCheckoutState(statePath);
+  const isNew = !stored || !hasFiles(clone.access.cwd);
+  const old = stored && !isNew ? await finishPendingStep(checkout, stored) : stored;
+  const { checkpoint, conflicts } = await target(checkout, start);
+  const head = { commit: start.tip.commit, branch: start.branch, merge: checkpoint.merge };
   const next = async (tree: string, found: Conflicts) => {
-    const all = [...(await stillMarked(objects, tree, old?.conflicts ?? [])), ...found, ...conflicts];
+    const all = [...(await stillConflicted(objects, tree, old?.conflicts ?? [])), ...found, ...conflicts];
     const unique = [...new Map(all.map((conflict) => [conflict.path, conflict])).values()];
-    return { begun: mark, captured: [], branch: start.branch, refused: [], conflicts: unique };
+    return { begun: checkpoint, captured: [], branch: start.branch, refused: [], conflicts: unique };
   };
-  const apply = (record: CheckoutRecord) => settle(checkout, saveRecord(recordPath, record));
+  const apply = (state: CheckoutState) => finishPendingStep(checkout, saveCheckoutState(statePath, state));
 
   // The usual case: the tip includes all that was captured, and at most our own files differ.
   if (
     old &&
     !isNew &&
     !old.refused.length &&
-    lastMark(old).merge === mark.merge &&
-    (await markUnder(checkout, old, start.tip)) === lastMark(old)
+    lastCheckpoint(old).merge === checkpoint.merge &&
+    (await lastCheckpointIn(checkout, old, start.tip)) === lastCheckpoint(old)
   ) {
-    const changes = await diff(objects, lastMark(old).tree, mark.tree);
+    const changes = await diff(objects, lastCheckpoint(old).tree, checkpoint.tree);
     if (changes.every(({ path }) => Object.hasOwn(start.files, path))) {
-      const placement = { ...head, tree: mark.tree, only: changes.map(({ path }) => path) };
+      const placement = { ...head, tree: checkpoint.tree, only: changes.map(({ path }) => path) };
       const untouched =
         !changes.length && !old.captured.length && old.branch === start.branch && sameTip(old.begun.tip, start.tip);
-      if (untouched && existsSync(`${clone.access.cwd}/.git/HEAD`)) return { record: old };
-      return { record: await apply({ ...old, ...(await next(mark.tree, [])), pending: { kind: "place", placement } }) };
+      if (untouched && existsSync(`${clone.access.cwd}/.git/HEAD`)) return { state: old };
+      return {
+        state: await apply({ ...old, ...(await next(checkpoint.tree, [])), pending: { kind: "place", placement } }),
+      };
     }
   }
 
-  const linked = await fetchLinked(clone.mirror, objects, mark.tree);
-  let carried = { tree: mark.tree, conflicts: [] as string[] };
+  const linked = await fetchLinked(clone.mirror, objects, checkpoint.tree);
+  let carried = { tree: checkpoint.tree, conflicts: [] as string[] };
   if (old) {
-    const held = isNew ? lastMark(old).tree : (await take(clone, old.linked, lastMark(old).tree)).tree;
-    carried = await carryWork(checkout, old, held, await markUnder(checkout, old, start.tip), mark, start);
+    const found = isNew
+      ? lastCheckpoint(old).tree
+      : (await collectTree(clone, old.linked, lastCheckpoint(old).tree)).tree;
+    carried = await carryWork(
+      checkout,
+      old,
+      found,
+      await lastCheckpointIn(checkout, old, start.tip),
+      checkpoint,
+      start,
+    );
   }
   if (isNew) {
-    rmSync(recordPath, { force: true });
-    await Promise.all([remove(clone.access.cwd), remove(clone.ledger)]);
+    rmSync(statePath, { force: true });
+    await Promise.all([remove(clone.access.cwd), remove(clone.privateGitDir)]);
   }
-  const record = await apply({
+  const state = await apply({
     ...(await next(
       carried.tree,
       carried.conflicts.map((path) => ({ path })),
@@ -106,19 +133,19 @@ async function ready(checkout: Checkout, start: Start): Promise<{ record: Checko
     isSetUp: !isNew && old?.isSetUp === true,
     pending: { kind: "place", placement: { ...head, tree: carried.tree } },
   });
-  return { record, fresh: isNew ? carried.tree : undefined };
+  return { state, fresh: isNew ? carried.tree : undefined };
 }
 
 export async function begin(checkout: Checkout, start: Start, signal: AbortSignal) {
-  const { clone, recordPath } = checkout;
-  const { record, fresh } = await ready(checkout, start);
-  const conflicts = record.conflicts.map(({ path }) => path);
-  const command = record.isSetUp ? null : start.setup;
+  const { clone, statePath } = checkout;
+  const { state, fresh } = await prepareCheckout(checkout, start);
+  const conflicts = state.conflicts.map(({ path }) => path);
+  const command = state.isSetUp ? null : start.setup;
   if (!command) return { conflicts, setup: null };
 
-  const before = fresh ?? (await take(clone, record.linked, record.begun.tree)).tree;
-  const running = saveRecord(recordPath, { ...record, pending: { kind: "setup", before } });
+  const before = fresh ?? (await collectTree(clone, state.linked, state.begun.tree)).tree;
+  const running = saveCheckoutState(statePath, { ...state, pending: { kind: "setup", before } });
   const result = await checkout.shell([command], signal);
-  await settle(checkout, { ...running, isSetUp: result.ok });
+  await finishPendingStep(checkout, { ...running, isSetUp: result.ok });
   return { conflicts, setup: result.ok ? null : result };
 }

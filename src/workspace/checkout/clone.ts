@@ -7,7 +7,7 @@ import type { Linked } from "../git/linked.js";
 import type { Mirror } from "../git/mirror.js";
 import type { Access, Sandbox } from "../sandbox.js";
 import { words } from "../words.js";
-import { PLACE, TAKE } from "./scripts.js";
+import { CHECK_OUT, COLLECT_TREE } from "./scripts.js";
 
 const WORK_LIMIT_MB = 500;
 const CONFIG = `[core]
@@ -29,10 +29,10 @@ export interface Clone {
   mirror: Mirror;
   sandbox: Sandbox;
   access: Access;
-  ledger: string;
+  privateGitDir: string;
 }
 
-export interface Placement {
+export interface CheckOutTarget {
   tree: string;
   /** The only paths to write. Without it, the whole checkout is made to match. */
   only?: string[];
@@ -46,8 +46,8 @@ export async function requireSandbox(sandbox: Sandbox): Promise<void> {
   if (problem) throw new LoopError("refused", problem);
 }
 
-function enter(
-  { mirror, sandbox, access, ledger }: Clone,
+function runScript(
+  { mirror, sandbox, access, privateGitDir }: Clone,
   script: string,
   linked: Linked,
   env: Record<string, string>,
@@ -56,7 +56,7 @@ function enter(
   return sandbox.spawn({
     command: ["/bin/sh", "-c", script, "sh", ...linked.submodules.flatMap(({ path, commit }) => [path, commit])],
     cwd: access.cwd,
-    home: ledger,
+    home: privateGitDir,
     isOwnCode: true,
     write: [access.cwd],
     read: [join(mirror.path, "objects"), join(mirror.path, "lfs", "objects")],
@@ -70,9 +70,9 @@ function enter(
       GIT_CONFIG_GLOBAL: "/dev/null",
       GIT_CONFIG_NOSYSTEM: "1",
       GIT_LITERAL_PATHSPECS: "1",
-      HOME: ledger,
+      HOME: privateGitDir,
       LC_ALL: "C",
-      LEDGER: ledger,
+      PRIVATE_GIT: privateGitDir,
       OBJECTS: join(mirror.path, "objects"),
       CONFIG: CONFIG + (linked.lfs ? LFS : ""),
       ...env,
@@ -80,9 +80,9 @@ function enter(
   });
 }
 
-export async function place(clone: Clone, linked: Linked, { tree, only, commit, branch, merge }: Placement) {
+export async function checkOut(clone: Clone, linked: Linked, { tree, only, commit, branch, merge }: CheckOutTarget) {
   const shallow = join(clone.mirror.path, "shallow");
-  const shell = enter(clone, PLACE, linked, {
+  const shell = runScript(clone, CHECK_OUT, linked, {
     TREE: tree,
     ONLY: only ? (only.length ? "listed" : "none") : "",
     COMMIT: commit,
@@ -97,8 +97,8 @@ export async function place(clone: Clone, linked: Linked, { tree, only, commit, 
 }
 
 /** Brings the checkout's tree into the mirror. `repositories` are those inside it whose changes a tree cannot show. */
-export async function take(clone: Clone, linked: Linked, base: string, { ignoreNew = false } = {}) {
-  const shell = enter(clone, TAKE, linked, {
+export async function collectTree(clone: Clone, linked: Linked, base: string, { ignoreNew = false } = {}) {
+  const shell = runScript(clone, COLLECT_TREE, linked, {
     BASE: base,
     ASIDE: clone.mirror.site.aside ?? "",
     ATTRIBUTES: linked.attributes ? "1" : "",

@@ -31,13 +31,13 @@ export async function createGuard(objects: Objects, tree: string, guarded: strin
   const globs = [...given, ...(await Promise.all(linked)).flat()];
   const above = globs.flatMap(parents).filter((glob) => !glob.includes("**"));
   const isGuarded = matcher(globs);
-  const leadsThere = matcher(above);
-  const standsThere = matcher(above.filter((glob) => !picomatch.scan(glob).isGlob));
+  const mayLinkToGuarded = matcher(above);
+  const isParentOfGuarded = matcher(above.filter((glob) => !picomatch.scan(glob).isGlob));
 
   return async ({ path, from, to }: Omit<Change, "bytes">): Promise<Why | null> => {
     const is = (mode: string) => from?.mode === mode || to?.mode === mode;
     if ([path, ...parents(path)].some((part) => isGuarded(part))) return "protected";
-    if (standsThere(path) || (is(MODE.link) && leadsThere(path))) return "protected";
+    if (isParentOfGuarded(path) || (is(MODE.link) && mayLinkToGuarded(path))) return "protected";
     if (is(MODE.submodule) || path.toLowerCase() === ".gitmodules") return "submodule";
     const pointers = await Promise.all([isPointer(objects, from), isPointer(objects, to)]);
     return path === ".lfsconfig" || pointers.includes(true) ? "lfs" : null;
@@ -46,7 +46,7 @@ export async function createGuard(objects: Objects, tree: string, guarded: strin
 export type Guard = Awaited<ReturnType<typeof createGuard>>;
 
 /** A change is also refused when it could only be made by removing a refused path, as a file in a folder's place. */
-export async function judge(guard: Guard, changes: Change[]) {
+export async function splitByGuard(guard: Guard, changes: Change[]) {
   const whys = await Promise.all(changes.map(guard));
   const own = new Map<string, Why>();
   const holding = new Map<string, Why>();

@@ -1,5 +1,5 @@
 /**
- * Shell scripts that run inside the sandbox, in a checkout. They keep an index of their own in `$LEDGER`, a git folder
+ * Shell scripts that run inside the sandbox, in a checkout. They keep an index of their own in `$PRIVATE_GIT`, a git folder
  * that the agent never sees, so nothing that it does to `.git` can hide a file or start a program.
  */
 const PRELUDE = `set -e
@@ -9,18 +9,18 @@ prepare() {
   printf '%s' "$CONFIG" >"$1/config"
   echo 'ref: refs/heads/main' >"$1/HEAD"
 }
-ledger() { git --git-dir="$LEDGER" --work-tree=. "$@"; }
-[ -f "$LEDGER/HEAD" ] || prepare "$LEDGER"
-[ ! -e "$LEDGER/index.lock" ] || rm -f "$LEDGER/index.lock"
+private_git() { git --git-dir="$PRIVATE_GIT" --work-tree=. "$@"; }
+[ -f "$PRIVATE_GIT/HEAD" ] || prepare "$PRIVATE_GIT"
+[ ! -e "$PRIVATE_GIT/index.lock" ] || rm -f "$PRIVATE_GIT/index.lock"
 `;
 
 /** Takes the submodules as pairs of path and commit. With `$ONLY`, it writes just the paths on its input. */
-export const PLACE = `${PRELUDE}
+export const CHECK_OUT = `${PRELUDE}
 deepen() { [ -z "$SHALLOW" ] || printf '%s' "$SHALLOW" >"$1/shallow"; }
 if [ -n "$ONLY" ]; then
-  [ "$ONLY" = none ] || ledger restore --source="$TREE" --staged --worktree --pathspec-from-file=- --pathspec-file-nul
+  [ "$ONLY" = none ] || private_git restore --source="$TREE" --staged --worktree --pathspec-from-file=- --pathspec-file-nul
 else
-  ledger read-tree --reset -u "$TREE"
+  private_git read-tree --reset -u "$TREE"
   while [ $# -gt 0 ]; do
     [ ! -L "./$1" ] || exit 1
     rm -rf "./$1/.git"; prepare "./$1/.git"; deepen "./$1/.git"; echo "$2" >"./$1/.git/HEAD"
@@ -36,7 +36,7 @@ point() {
   # Unlike read-tree, this opens only the folders that changed.
   if [ -n "$ONLY" ] && [ -z "$MERGE" ]; then own reset -q --no-refresh "$COMMIT" --; return; fi
   own update-ref HEAD "$COMMIT" || return
-  if [ "$TREE" = "$COMMIT" ]; then cp -p "$LEDGER/index" .git/index
+  if [ "$TREE" = "$COMMIT" ]; then cp -p "$PRIVATE_GIT/index" .git/index
   elif [ -n "$MERGE" ]; then own read-tree --reset "$TREE" && echo "$MERGE" >.git/MERGE_HEAD
   else own read-tree --reset "$COMMIT"; fi
 }
@@ -47,35 +47,35 @@ point 2>/dev/null || { chmod -R u+rwX .git 2>/dev/null || :; rm -rf .git; prepar
  * Prints the checkout's tree and the numbers of the submodules that were edited, on one line, and then a pack of the
  * objects that `$BASE` lacks. With `$IGNORE_NEW`, files that git has not seen are ignored from now on.
  */
-export const TAKE = `${PRELUDE}
-[ -f "$LEDGER/index" ] || ledger read-tree "$BASE"
+export const COLLECT_TREE = `${PRELUDE}
+[ -f "$PRIVATE_GIT/index" ] || private_git read-tree "$BASE"
 if [ -n "$IGNORE_NEW" ]; then
-  new() { ledger ls-files -z --others --exclude-standard "$@" | tr '\\n\\0' '?\\n'; }
+  new() { private_git ls-files -z --others --exclude-standard "$@" | tr '\\n\\0' '?\\n'; }
   # Naming each file lets the agent add its own beside them, but thousands of names would slow every turn.
-  if [ "$(new | wc -l)" -gt 200 ]; then new --directory --no-empty-directory; else new; fi >"$LEDGER/new"
-  sed 's/[][*\\\\ ]/\\\\&/g; s|^|/|' "$LEDGER/new" >>"$LEDGER/info/exclude"
+  if [ "$(new | wc -l)" -gt 200 ]; then new --directory --no-empty-directory; else new; fi >"$PRIVATE_GIT/new"
+  sed 's/[][*\\\\ ]/\\\\&/g; s|^|/|' "$PRIVATE_GIT/new" >>"$PRIVATE_GIT/info/exclude"
 fi
-add() { ledger add --all --ignore-errors "$@" >&2 || [ $? = 1 ]; }
+add() { private_git add --all --ignore-errors "$@" >&2 || [ $? = 1 ]; }
 # "add" would store again each file that was touched, or is as new as the index. So they are compared first, and
 # until the tree is written the index has the date zero, at which git doubts no file.
-sure() { TZ=UTC0 touch -c -t 197001010000 "$LEDGER/index"; }
-echo >"$LEDGER/compared"
-! ledger update-index -q --refresh >&2 || sure
-add || { rm -f "$LEDGER/index"; ledger read-tree "$BASE"; add; }
+sure() { TZ=UTC0 touch -c -t 197001010000 "$PRIVATE_GIT/index"; }
+echo >"$PRIVATE_GIT/compared"
+! private_git update-index -q --refresh >&2 || sure
+add || { rm -f "$PRIVATE_GIT/index"; private_git read-tree "$BASE"; add; }
 [ -z "$ASIDE" ] || [ ! -d "./$ASIDE" ] || add --force -- "$ASIDE" || :
-sure; tree=$(ledger write-tree) edited= at=0
-touch -c -r "$LEDGER/compared" "$LEDGER/index"
+sure; tree=$(private_git write-tree) edited= at=0
+touch -c -r "$PRIVATE_GIT/compared" "$PRIVATE_GIT/index"
 if [ -n "$ATTRIBUTES" ]; then
   # A file that is byte for byte what was committed is unchanged, even if its attributes would convert it.
-  ledger diff-tree -r "$BASE" "$tree" | awk '/^:100/ && $1 == ":" $2' >"$LEDGER/modified"
-  cut -f2 "$LEDGER/modified" | ledger hash-object --no-filters --stdin-paths | paste -d ' ' - "$LEDGER/modified" |
-    awk -F '\\t' '{ split($1, it, " "); if (it[1] == it[4] "") print it[3], it[4] "\\t" $2 }' >"$LEDGER/same"
-  [ ! -s "$LEDGER/same" ] || { ledger update-index --index-info <"$LEDGER/same"; tree=$(ledger write-tree); }
+  private_git diff-tree -r "$BASE" "$tree" | awk '/^:100/ && $1 == ":" $2' >"$PRIVATE_GIT/modified"
+  cut -f2 "$PRIVATE_GIT/modified" | private_git hash-object --no-filters --stdin-paths | paste -d ' ' - "$PRIVATE_GIT/modified" |
+    awk -F '\\t' '{ split($1, it, " "); if (it[1] == it[4] "") print it[3], it[4] "\\t" $2 }' >"$PRIVATE_GIT/same"
+  [ ! -s "$PRIVATE_GIT/same" ] || { private_git update-index --index-info <"$PRIVATE_GIT/same"; tree=$(private_git write-tree); }
 fi
 while [ $# -gt 0 ]; do
   [ ! -d "./$1/.git" ] || [ -z "$(git -C "./$1" status --porcelain)" ] || edited="$edited $at"
   at=$((at + 1)); shift 2
 done
 echo "$tree$edited"
-printf '%s\\n^%s\\n' "$tree" "$BASE" | ledger pack-objects --quiet --revs --local --window=0 --stdout
+printf '%s\\n^%s\\n' "$tree" "$BASE" | private_git pack-objects --quiet --revs --local --window=0 --stdout
 `;

@@ -9,7 +9,7 @@ import { isLocal } from "./address.js";
 import { type Config, failure } from "./git.js";
 import type { Mirror } from "./mirror.js";
 import type { Objects } from "./objects.js";
-import { graft } from "./trees.js";
+import { withFolderOf } from "./trees.js";
 
 const IDENTITY = "^((user|author|committer|gpg)\\..*|commit\\.gpgsign|remote\\.origin\\.url)$";
 const FALLBACK: Config = [
@@ -57,11 +57,11 @@ async function makeCommit(
 /** All of a tip's files: `tree`, which is its commit's unless given, with the folder that is kept aside. */
 export async function treeOfTip(mirror: Mirror, objects: Objects, tip: Tip, tree = tip.commit): Promise<string> {
   const folder = mirror.site.aside;
-  return folder && tip.aside ? graft(objects, tree, folder, tip.aside) : objects.treeOf(tree);
+  return folder && tip.aside ? withFolderOf(objects, tree, folder, tip.aside) : objects.treeOf(tree);
 }
 
 /** The tip that follows `tip` and has `tree` as its files. */
-export async function advance(
+export async function nextTip(
   mirror: Mirror,
   objects: Objects,
   identity: Identity,
@@ -71,7 +71,7 @@ export async function advance(
   const folder = mirror.site.aside;
   // The branch's own files in that folder stay as they are, or as the merge brings them.
   const branch = folder && merge ? (await mirror.mergeTrees(tip.commit, merge)).tree : tip.commit;
-  const published = folder ? await graft(objects, tree, folder, branch) : tree;
+  const published = folder ? await withFolderOf(objects, tree, folder, branch) : tree;
   const commit =
     !merge && published === (await objects.treeOf(tip.commit))
       ? tip.commit

@@ -63,14 +63,14 @@ export async function outcomeOf(child: ChildProcessWithoutNullStreams): Promise<
 export class Git {
   constructor(
     private readonly operator: NodeJS.ProcessEnv,
-    private readonly place: string[],
+    private readonly locationArgs: string[],
   ) {}
 
   start(args: string[], options: GitOptions = {}): ChildProcessWithoutNullStreams {
     const inherited = Object.entries(this.operator).filter(
       ([name]) => !name.startsWith("GIT_") || OPERATORS.test(name),
     );
-    const child = spawn("git", [...this.place, ...args], {
+    const child = spawn("git", [...this.locationArgs, ...args], {
       cwd: options.cwd ?? "/",
       timeout: options.minutes && options.minutes * 60_000,
       env: {

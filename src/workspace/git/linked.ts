@@ -8,7 +8,7 @@ import { isLocal, isWeb, parseAddress } from "./address.js";
 import { fields } from "./git.js";
 import type { Mirror } from "./mirror.js";
 import type { Objects } from "./objects.js";
-import { contact, elsewhere, fetchRefs, keptAs, transferError } from "./remote.js";
+import { fetchedRef, fetchRefs, remoteAt, runWithRemote, transferError } from "./remote.js";
 import { entryAt, FILE_LIMIT, isFile } from "./trees.js";
 
 /** What a tree points to and does not hold. */
@@ -53,7 +53,7 @@ export async function fetchLinked(mirror: Mirror, objects: Objects, tree: string
     if (!section || !url || declared.get(`${section}.update`) === "none") continue;
     try {
       const inner = await submoduleSource(mirror, site, source, section.slice("submodule.".length), url);
-      if (!(await mirror.git.ask(["rev-parse", "--quiet", "--verify", keptAs(commit)]))) {
+      if (!(await mirror.git.ask(["rev-parse", "--quiet", "--verify", fetchedRef(commit)]))) {
         if (!from && !isLocal(site.url)) await requireDeclared(mirror, site, url);
         await fetchRefs(mirror, inner.remote, [commit]);
       }
@@ -93,14 +93,14 @@ async function submoduleSource(
     const parsed = parseAddress(base);
     address = parsed ? new URL(posix.join(parsed.pathname, url), parsed).href : resolve(base, url);
   }
-  if (isLocal(site.url) || isWeb(address)) return { remote: elsewhere(site, address) };
+  if (isLocal(site.url) || isWeb(address)) return { remote: remoteAt(site, address) };
   // A forge's repository must not reach the daemon's files or the operator's SSH keys.
   const parsed = parseAddress(address);
   if (!parsed?.hostname || !/^(ssh|git):$/.test(parsed.protocol))
     throw new LoopError("refused", words.submoduleUrl(url));
   const home = new URL(site.url);
   const origin = parsed.hostname === home.hostname ? home.origin : `https://${parsed.hostname}`;
-  return { remote: elsewhere(site, origin + parsed.pathname) };
+  return { remote: remoteAt(site, origin + parsed.pathname) };
 }
 
 /** Anyone can open a pull request that names a submodule, and the token may read more than they can. */
@@ -113,7 +113,7 @@ async function requireDeclared(mirror: Mirror, site: Remote, url: string): Promi
 
 async function fetchLfs(mirror: Mirror, remote: Remote, commit: string): Promise<void> {
   const url = isLocal(remote.url) ? pathToFileURL(remote.url).href : remote.url;
-  const { code, said } = await contact(mirror, remote, [
+  const { code, said } = await runWithRemote(mirror, remote, [
     "-c",
     `remote.source.url=${url}`,
     "lfs",

@@ -7,8 +7,8 @@ import { exclusively, remove } from "../disk.js";
 import { mirrorPath } from "../layout.js";
 import { words } from "../words.js";
 import { failure, fields, Git, tail } from "./git.js";
+import { ObjectReader } from "./object-reader.js";
 import { Objects } from "./objects.js";
-import { Reader } from "./reader.js";
 
 const PATCH_LIMIT = 1024 * 1024;
 
@@ -49,11 +49,11 @@ export class Mirror {
 
   async withObjects<T>(use: (objects: Objects) => Promise<T>): Promise<T> {
     await this.ensure();
-    const reader = Reader.of(this.git, this.path);
+    const reader = ObjectReader.of(this.git, this.path);
     try {
       return await use(new Objects(reader, this.path));
     } finally {
-      reader.leave();
+      reader.release();
     }
   }
 
@@ -61,7 +61,7 @@ export class Mirror {
     return this.git.ask(["merge-base", "--end-of-options", a, b]);
   }
 
-  async holds(commit: string, ancestor: string): Promise<boolean> {
+  async contains(commit: string, ancestor: string): Promise<boolean> {
     return commit === ancestor || (await this.mergeBase(commit, ancestor)) === ancestor;
   }
 

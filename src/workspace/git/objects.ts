@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { deflateSync } from "node:zlib";
 import { writeWhole } from "../disk.js";
-import type { Reader } from "./reader.js";
+import type { ObjectReader } from "./object-reader.js";
 
 export interface Entry {
   mode: string;
@@ -19,7 +19,7 @@ export class Objects {
   private readonly trees = new Map<string, Promise<Tree>>();
 
   constructor(
-    private readonly reader: Reader,
+    private readonly reader: ObjectReader,
     private readonly mirror: string,
   ) {}
 

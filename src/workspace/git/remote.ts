@@ -16,12 +16,12 @@ const PASSING_REJECTION =
   /\[rejected\]|remote failure|\(failure\)|commit_refs|due to timeout|\.lock'|but expected|unpacker error|internal server error/i;
 
 /** The site's credential goes to its own origin and to no other. */
-export function elsewhere(site: Remote, url: string): Remote {
+export function remoteAt(site: Remote, url: string): Remote {
   const sameOrigin = isWeb(url) && isWeb(site.url) && new URL(url).origin === new URL(site.url).origin;
   return sameOrigin ? { ...site, url } : { url };
 }
 
-export async function contact(mirror: Mirror, { url, authorization }: Remote, args: string[]): Promise<Outcome> {
+export async function runWithRemote(mirror: Mirror, { url, authorization }: Remote, args: string[]): Promise<Outcome> {
   const config: Config = [
     ["credential.helper", ""],
     ["http.lowSpeedLimit", "1"],
@@ -62,26 +62,26 @@ function checkRef(ref: string): void {
 }
 
 /** Hashed, so that names which clash as files, such as `a` and `a/b`, can follow one another. */
-export const keptAs = (ref: string): string => `refs/fetched/${createHash("sha1").update(ref).digest("hex")}`;
+export const fetchedRef = (ref: string): string => `refs/fetched/${createHash("sha1").update(ref).digest("hex")}`;
 
 export async function fetchRefs(mirror: Mirror, remote: Remote, refs: string[]): Promise<(string | null)[]> {
   refs.forEach(checkRef);
   await mirror.ensure();
   return exclusively(mirror.path, async () => {
-    for (const name of ["shallow", ...refs.map(keptAs)]) rmSync(join(mirror.path, `${name}.lock`), { force: true });
+    for (const name of ["shallow", ...refs.map(fetchedRef)]) rmSync(join(mirror.path, `${name}.lock`), { force: true });
     let wanted = [...new Set(refs)];
     while (wanted.length) {
       const flags = ["--quiet", "--no-tags", "--no-prune", "--no-write-fetch-head", "--no-recurse-submodules"];
-      const refspecs = wanted.map((ref) => `+${ref}:${keptAs(ref)}`);
+      const refspecs = wanted.map((ref) => `+${ref}:${fetchedRef(ref)}`);
       const args = ["fetch", ...flags, "--update-shallow", "--", remote.url, ...refspecs];
-      const { code, said } = await contact(mirror, remote, args);
+      const { code, said } = await runWithRemote(mirror, remote, args);
       if (code === 0) break;
       const missing = /couldn't find remote ref ([^\n]+)/.exec(said)?.[1];
       if (!missing || !wanted.includes(missing)) throw transferError(remote.url, said);
       wanted = wanted.filter((ref) => ref !== missing);
     }
     return mirror.withObjects((objects) =>
-      Promise.all(refs.map((ref) => (wanted.includes(ref) ? objects.commitOf(keptAs(ref)) : null))),
+      Promise.all(refs.map((ref) => (wanted.includes(ref) ? objects.commitOf(fetchedRef(ref)) : null))),
     );
   });
 }
@@ -96,17 +96,23 @@ export async function push(
   const ref = `refs/heads/${branch}`;
   checkRef(ref);
   const site = await mirror.site.remote();
-  const remote = fork ? elsewhere(site, fork) : site;
+  const remote = fork ? remoteAt(site, fork) : site;
   const flags = ["--porcelain", "--no-verify", "--no-follow-tags", "--no-signed", "--recurse-submodules=no"];
   if (!isWeb(remote.url)) flags.push(`--receive-pack=${RECEIVE_PACK}`);
-  const { code, out, said } = await contact(mirror, remote, ["push", ...flags, "--", remote.url, `${commit}:${ref}`]);
+  const { code, out, said } = await runWithRemote(mirror, remote, [
+    "push",
+    ...flags,
+    "--",
+    remote.url,
+    `${commit}:${ref}`,
+  ]);
   if (code === 0) return "pushed";
   const reason = /^!\t[^\t]*\t(.*)$/m.exec(out)?.[1];
   if (!reason) throw transferError(remote.url, said);
   if (reason.includes("currently checked out")) return "checked-out";
   const [head] = await fetchRefs(mirror, remote, [ref]);
-  if (head && (await mirror.holds(head, commit))) return "pushed";
-  if (head && !(await mirror.holds(commit, head))) return "moved";
+  if (head && (await mirror.contains(head, commit))) return "pushed";
+  if (head && !(await mirror.contains(commit, head))) return "moved";
   const cause = `${reason}\n${said}`;
   if (PASSING_REJECTION.test(cause)) throw new Outage(words.unreachable(remote.url, cause));
   const explain = /to create or update workflow/.test(cause) ? words.workflowRejected : words.rejected;

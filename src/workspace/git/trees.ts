@@ -111,13 +111,18 @@ export async function edit(objects: Objects, root: string, edits: Edit[]): Promi
 }
 
 /** The tree with `folder` as `source` has it, or without it when that is null. */
-export async function graft(objects: Objects, root: string, folder: string, source: string | null): Promise<string> {
+export async function withFolderOf(
+  objects: Objects,
+  root: string,
+  folder: string,
+  source: string | null,
+): Promise<string> {
   const to = source ? await entryAt(objects, source, folder) : null;
   return edit(objects, root, [{ bytes: segments(toBytes(folder)).join("/"), to }]);
 }
 
 /** The tree with these files in it. A link to a folder is followed, and a link in a file's own place is replaced. */
-export async function lay(objects: Objects, root: string, files: Record<string, string>): Promise<string> {
+export async function withFiles(objects: Objects, root: string, files: Record<string, string>): Promise<string> {
   const edits = Object.entries(files).map(async ([given, text]): Promise<Edit> => {
     const folder = await resolve(objects, root, posix.dirname(given));
     const name = posix.basename(given);

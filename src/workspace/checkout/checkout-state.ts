@@ -3,10 +3,10 @@ import type { Tip } from "../../process/facts.js";
 import { writeWhole } from "../disk.js";
 import type { Linked } from "../git/linked.js";
 import type { Entry } from "../git/objects.js";
-import type { Placement } from "./clone.js";
+import type { CheckOutTarget } from "./clone.js";
 
 /** A tip, and the tree that the checkout holds when it has no work beyond that tip. */
-export interface Mark {
+export interface Checkpoint {
   tip: Tip;
   tree: string;
   /** The commit that is merged into `tree` and is not yet a parent of the tip. */
@@ -14,10 +14,10 @@ export interface Mark {
 }
 
 /** What the daemon knows of a checkout. It is kept where no sandbox can see it. */
-export interface CheckoutRecord {
-  begun: Mark;
+export interface CheckoutState {
+  begun: Checkpoint;
   /** The captures since. The engine may have lost the last ones in a crash. */
-  captured: Mark[];
+  captured: Checkpoint[];
   branch: string;
   linked: Linked;
   /** Files that may hold markers, and the commit whose merge put them there. */
@@ -28,15 +28,15 @@ export interface CheckoutRecord {
   litter: [path: string, entry: Entry | null][];
   isSetUp: boolean;
   /** Written before a step that changes the checkout, so that one cut short is finished and not taken for work. */
-  pending?: { kind: "place"; placement: Placement } | { kind: "setup"; before: string };
+  pending?: { kind: "place"; placement: CheckOutTarget } | { kind: "setup"; before: string };
 }
 
-export const lastMark = (record: CheckoutRecord): Mark => record.captured.at(-1) ?? record.begun;
+export const lastCheckpoint = (state: CheckoutState): Checkpoint => state.captured.at(-1) ?? state.begun;
 
-export const loadRecord = (path: string): CheckoutRecord | null =>
+export const loadCheckoutState = (path: string): CheckoutState | null =>
   existsSync(path) ? JSON.parse(readFileSync(path, "utf8")) : null;
 
-export function saveRecord(path: string, record: CheckoutRecord): CheckoutRecord {
-  writeWhole(path, JSON.stringify(record));
-  return record;
+export function saveCheckoutState(path: string, state: CheckoutState): CheckoutState {
+  writeWhole(path, JSON.stringify(state));
+  return state;
 }

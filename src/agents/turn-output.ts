@@ -1,7 +1,7 @@
 import { RequestError } from "@agentclientprotocol/sdk";
-import { Fault, isDressedError } from "./faults.js";
+import { Fault, isProviderError } from "./faults.js";
 import { redactor } from "./redactor.js";
-import type { Recorder } from "./transcript.js";
+import type { TranscriptWriter } from "./transcript.js";
 import type { Update } from "./updates.js";
 import { words } from "./words.js";
 
@@ -12,7 +12,7 @@ const turnCharacters = 16_000_000;
 const titleCharacters = 2000;
 
 /** Follows what the agent sends in answer to one prompt: into the transcript, and down to its last message. */
-export function followReply(record: Recorder, secrets: string[]) {
+export function followOutput(addToTranscript: TranscriptWriter, secrets: string[]) {
   const hidden = redactor(secrets);
   let kind: "message" | "thought" = "message";
   let messageId: string | null | undefined;
@@ -23,7 +23,7 @@ export function followReply(record: Recorder, secrets: string[]) {
   let totalUsd: number | null = null;
 
   function write(text: string) {
-    record(kind, text);
+    addToTranscript(kind, text);
     if (kind === "thought") return;
     const room = reportHalf - last.head.length;
     const tail = (last.tail + text.slice(room)).slice(-reportHalf);
@@ -36,7 +36,7 @@ export function followReply(record: Recorder, secrets: string[]) {
   }
   function tool(title: string) {
     endMessage();
-    record("tool", hidden.redact(title).slice(0, titleCharacters));
+    addToTranscript("tool", hidden.redact(title).slice(0, titleCharacters));
   }
 
   return {
@@ -54,7 +54,7 @@ export function followReply(record: Recorder, secrets: string[]) {
           kind = next;
           if (kind === "message" && update.messageId !== messageId) {
             flush();
-            if (last.length > 0) record(kind, "\n\n");
+            if (last.length > 0) addToTranscript(kind, "\n\n");
             endMessage();
             messageId = update.messageId;
           }
@@ -84,7 +84,7 @@ export function followReply(record: Recorder, secrets: string[]) {
       const report = (last.head + (last.length > 2 * reportHalf ? words.cut : "") + last.tail).trim();
       if (stopReason === "refusal") throw new Fault("refusal", words.refusal(report.slice(0, titleCharacters)));
       if (stopReason === "max_tokens" || stopReason === "max_turn_requests") throw new Fault("tokens", words.tokens);
-      if (failed || isDressedError(report)) throw new RequestError(-32603, report);
+      if (failed || isProviderError(report)) throw new RequestError(-32603, report);
       if (stopReason !== "end_turn") throw new Fault("error", words.unfinished(stopReason));
       if (!report) throw new Fault("error", words.noReport);
       return report;

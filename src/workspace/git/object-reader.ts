@@ -19,16 +19,16 @@ interface Request {
 }
 
 /** A git process that reads a mirror's objects. Starting one costs more than reading a hundred, so it is shared. */
-export class Reader {
-  private static readonly running = new Map<string, Reader>();
+export class ObjectReader {
+  private static readonly running = new Map<string, ObjectReader>();
 
   /** Call `leave` on it when done. */
-  static of(git: Git, mirror: string): Reader {
+  static of(git: Git, mirror: string): ObjectReader {
     // A mirror that was deleted and made again has the same path, but a running git still sees the old packs.
     const { ino, birthtimeMs } = statSync(mirror);
     const key = `${mirror} ${ino} ${birthtimeMs}`;
-    const reader = Reader.running.get(key) ?? new Reader(git, key);
-    Reader.running.set(key, reader);
+    const reader = ObjectReader.running.get(key) ?? new ObjectReader(git, key);
+    ObjectReader.running.set(key, reader);
     clearTimeout(reader.lingering);
     reader.users++;
     return reader;
@@ -61,7 +61,7 @@ export class Reader {
       held = rest.length;
     });
     const end = (message: string) => {
-      this.retire();
+      this.close();
       this.ended ??= new LoopError("refused", message);
       for (const request of this.waiting.splice(0)) request.reject(this.ended);
     };
@@ -100,12 +100,12 @@ export class Reader {
     });
   }
 
-  leave(): void {
-    if (--this.users === 0) this.lingering = setTimeout(() => this.retire(), LINGER_MS);
+  release(): void {
+    if (--this.users === 0) this.lingering = setTimeout(() => this.close(), LINGER_MS);
   }
 
-  private retire(): void {
-    if (Reader.running.get(this.key) === this) Reader.running.delete(this.key);
+  private close(): void {
+    if (ObjectReader.running.get(this.key) === this) ObjectReader.running.delete(this.key);
     this.child.stdin.end();
   }
 }

@@ -4,7 +4,7 @@ import type { Usage } from "../process/facts.js";
 import type { PromptResponse } from "./updates.js";
 
 /** What must outlive the daemon about an agent's latest turn on an item. */
-const ledger = z.object({
+const lastTurn = z.object({
   key: z.string(),
   conversation: z.string(),
   /** Whether that turn began the conversation. */
@@ -14,17 +14,17 @@ const ledger = z.object({
   usdAfter: z.number(),
 });
 
-export type Ledger = z.infer<typeof ledger>;
+export type LastTurn = z.infer<typeof lastTurn>;
 
-export function readLedger(file: string): Ledger | undefined {
+export function readLastTurn(file: string): LastTurn | undefined {
   try {
-    return ledger.parse(JSON.parse(readFileSync(file, "utf8")));
+    return lastTurn.parse(JSON.parse(readFileSync(file, "utf8")));
   } catch {
     return undefined;
   }
 }
 
-export function writeLedger(file: string, entry: Ledger) {
+export function writeLastTurn(file: string, entry: LastTurn) {
   writeFileSync(`${file}.new`, JSON.stringify(entry), { flush: true });
   renameSync(`${file}.new`, file);
 }
