@@ -14,6 +14,12 @@ export const trackers = section({
       .default("GITHUB_TOKEN")
       .describe("The variable that holds the token. With no token and no App, the `gh` login is used."),
     webhookSecretEnv,
+    writeIntervalSeconds: z
+      .number()
+      .min(0)
+      .max(60)
+      .default(1)
+      .describe("Writes go one at a time and this far apart, as GitHub asks. With 0 they do not wait for each other."),
     app: z
       .strictObject({
         id: z.union([z.int().positive(), text], "must be the App's id").describe("The App's id."),

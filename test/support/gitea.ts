@@ -8,6 +8,7 @@ import { client } from "./forge/client.js";
 import { freePort } from "./forge/free-port.js";
 import { harness, logins, writers } from "./forge/harness.js";
 import { installed } from "./forge/install.js";
+import { failNextJob, replyOnPage } from "./gitea-pages.js";
 import { scratch, until, write } from "./scratch.js";
 
 const password = "made-up-password";
@@ -31,8 +32,6 @@ PASSWORD_HASH_ALGO = pbkdf2$1$16
 [webhook]
 ALLOWED_HOST_LIST = loopback
 [cron.update_checker]
-ENABLED = false
-[actions]
 ENABLED = false
 [indexer]
 ISSUE_INDEXER_TYPE = db
@@ -89,7 +88,14 @@ export async function startGitea({ keep = false } = {}) {
     await promisify(execFile)(gitea, ["admin", "user", "create", ...admin], options);
     const api = `${url}/api/v1`;
     return {
-      ...harness({ kind: "gitea", url, api, space, dialect, tokens: await addUsers(api) }),
+      ...harness({
+        kind: "gitea",
+        url,
+        api,
+        space,
+        dialect: { ...dialect, ...byHand(url) },
+        tokens: await addUsers(api),
+      }),
       ...extras(api),
       stop,
       site: url,
@@ -121,7 +127,7 @@ async function addUsers(api) {
     tokens[username] = await addToken(api, username, scopes);
   }
   await admin("POST", "/admin/users/alice/orgs", { username: "acme" });
-  const units_map = { "repo.code": "write", "repo.issues": "write", "repo.pulls": "write" };
+  const units_map = { "repo.code": "write", "repo.issues": "write", "repo.pulls": "write", "repo.actions": "read" };
   const team = await admin("POST", "/orgs/acme/teams", {
     name: "writers",
     permission: "write",
@@ -132,7 +138,24 @@ async function addUsers(api) {
   return tokens;
 }
 
+const byHand = (site) => ({
+  reply: ({ repo, login, pull, comment, body }) =>
+    replyOnPage({ site, login, password }, `/${repo.name}/pulls/${pull}`, comment, body),
+  async upload({ login, path, name, bytes }) {
+    const body = new FormData();
+    body.set("attachment", new Blob([bytes]), name);
+    const headers = { authorization: `Basic ${btoa(`${login}:${password}`)}` };
+    return (await (await fetch(`${site}/api/v1${path}/assets`, { method: "POST", headers, body })).json())
+      .browser_download_url;
+  },
+});
+
 const extras = (api) => ({
+  makePrivate: (repo) => signedIn(api, "alice")("PATCH", `/repos/${repo.name}`, { private: true }),
+  async failNextJob(repo, log) {
+    const { token } = await signedIn(api, "alice")("POST", `/repos/${repo.name}/actions/runners/registration-token`);
+    await failNextJob(new URL(api).origin, token, log);
+  },
   addToken: (login, scopes) => addToken(api, login, scopes),
   /** What they wrote stays, credited to "Ghost". They must own no fork. */
   deleteUser: (login) => signedIn(api, "operator")("DELETE", `/admin/users/${login}`),
@@ -145,7 +168,16 @@ const dialect = {
     commented: "COMMENT",
     pending: "PENDING",
   },
-  lineField: "new_position",
+  inline: ({ path, body, line, side }) => ({ path, body, [side === "old" ? "old_position" : "new_position"]: line }),
+  async inlineComments({ call, list, at, pull }) {
+    const reviews = await list(at(`/pulls/${pull}/reviews`));
+    const comments = await Promise.all(
+      reviews.map(({ id }) => call("GET", at(`/pulls/${pull}/reviews/${id}/comments`))),
+    );
+    return comments.flat().sort((a, b) => a.id - b.id);
+  },
+  autoMerge: ({ call, at, pull }) =>
+    call("POST", at(`/pulls/${pull}/merge`), { Do: "merge", merge_when_checks_succeed: true }),
   editableField: "allow_maintainer_edit",
   dismissMethod: "POST",
   inlinePaths: (pull, review) => ({ list: `/pulls/${pull}/reviews/${review}/comments`, edit: "/issues/comments" }),

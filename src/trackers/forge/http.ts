@@ -3,11 +3,12 @@ import { LoopError, messageOf, Outage } from "../../errors.js";
 import { words } from "../words.js";
 import { type Allowance, takingTurns } from "./allowance.js";
 import type { Credential } from "./credential.js";
-import { failureOf, type Reply } from "./failures.js";
+import { failureOf, Refusal, type Reply } from "./failures.js";
 import type { Service } from "./service.js";
 
 type Method = "GET" | "POST" | "PUT" | "PATCH" | "DELETE";
-type Options = { body?: unknown; etag?: string | null };
+/** `onlyReads` marks a POST that changes nothing, and so does not wait among the writes. */
+type Options = { body?: unknown; etag?: string | null; onlyReads?: boolean };
 
 const timeout = 30_000;
 const redirects = [301, 302, 307, 308];
@@ -48,6 +49,11 @@ export class Http {
 
   /** `path` is under the API's root, or a whole URL. */
   async send(method: Method, path: string, options: Options = {}): Promise<Reply> {
+    const request = () => this.sendNow(method, path, options);
+    return method === "GET" || options.onlyReads ? request() : this.allowance.write(request);
+  }
+
+  private async sendNow(method: Method, path: string, options: Options): Promise<Reply> {
     const { blockedUntil } = this.allowance;
     if (blockedUntil && blockedUntil > new Date())
       throw new Outage(words.limited(this.service, blockedUntil), blockedUntil);
@@ -67,7 +73,8 @@ export class Http {
     }
     const failure = failureOf(this.service, reply, this.credential.fix, () => this.patience());
     if (failure instanceof Outage && failure.retryAt) this.allowance.blockedUntil = failure.retryAt;
-    throw failure;
+    const hint = failure instanceof Refusal && [403, 404].includes(failure.status) && this.service.whyDenied?.(token);
+    throw hint ? new Refusal(reply.status, `${failure.message} ${hint}`) : failure;
   }
 
   /** The wait grows, since a client that keeps trying may be banned. Requests that fail together count once. */

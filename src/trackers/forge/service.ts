@@ -5,6 +5,8 @@ export interface Service {
   title: string;
   /** The headers of each request, the credential's included if there is one. */
   headers(token: string | null): Record<string, string>;
+  /** What else may be why this token is refused something, or cannot see it. */
+  whyDenied?(token: string): string | null;
   /** The parameter that sets how long a page of a list is, and the most that it takes. */
   page: { parameter: string; size: number };
 }

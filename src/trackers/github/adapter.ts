@@ -23,7 +23,7 @@ export const github: Adapter<TrackerSettings["github"]> = {
     const root = trimmed(settings.url);
     const app = appInUse(settings, env);
     const personal = personalCredential(settings, env);
-    const allowanceOf = once((_account: string) => createAllowance(16, closing));
+    const allowanceOf = once((_account: string) => createAllowance(16, closing, settings.writeIntervalSeconds * 1000));
     return (name) => {
       // An App has a rate limit for each account that installed it.
       const allowance = allowanceOf((app && name.split("/")[0]) || "");

@@ -50,7 +50,11 @@ export function installationOn(repo: string, app: App, root: string, allowance: 
       .json("GET", `/repos/${repo}/installation`, z.object({ id: z.number() }))
       .catch(tolerate(404));
     if (!found) throw new LoopError("misuse", words.notInstalled(repo));
-    const reply = await asApp.send("POST", `/app/installations/${found.id}/access_tokens`, { body: {} });
+    // A write that holds the turn may be waiting for this token.
+    const reply = await asApp.send("POST", `/app/installations/${found.id}/access_tokens`, {
+      body: {},
+      onlyReads: true,
+    });
     const granted = asApp.parse(reply, grant);
     permissions = granted.permissions;
     // Renewed early enough that a token handed to git outlasts a slow push.

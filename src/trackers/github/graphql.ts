@@ -15,7 +15,10 @@ export async function graphql<T>(
   data: z.ZodType<T>,
   explain: (why: string) => string,
 ): Promise<T> {
-  const reply = await http.send("POST", githubGraphql(http.root), { body });
+  const reply = await http.send("POST", githubGraphql(http.root), {
+    body,
+    onlyReads: !body.query.startsWith("mutation"),
+  });
   const [error] = http.parse(reply, outcome).errors;
   if (!error) return http.parse(reply, z.object({ data })).data;
   if (error.type && !/^(RATE_LIMIT|SERVICE_UNAVAILABLE|INTERNAL)/.test(error.type)) {

@@ -7,7 +7,7 @@ export const logins = ["bot", "alice", "bob", "mallory"];
 export const writers = ["bot", "alice", "bob"];
 
 /** The face that `startGitHub` and `startGitea` share, so that one story runs on both. */
-export function harness({ kind, url, api, tokens, space, dialect }) {
+export function harness({ kind, url, api, tokens, space, dialect, more = {} }) {
   const tokenEnv = `${kind.toUpperCase()}_TOKEN`;
   const forge = {
     dialect,
@@ -41,6 +41,8 @@ export function harness({ kind, url, api, tokens, space, dialect }) {
           author: user?.login ?? null,
           body,
         })),
+      /** A pull request's inline comments, oldest first. */
+      inlineComments: (pull) => dialect.inlineComments({ call, list, at, pull }),
       reactions: async (id) =>
         ((await call("GET", at(`/issues/comments/${id}/reactions`))) ?? []).map((reaction) => reaction.content),
       /** A ticket's, or with no number the repository's. */
@@ -75,12 +77,12 @@ export function harness({ kind, url, api, tokens, space, dialect }) {
     tokens,
     createRepo,
     /** The `trackers:` of the operator's config. */
-    trackers: { [kind]: { url, tokenEnv } },
+    trackers: { [kind]: { url, tokenEnv, ...more } },
     /** The same for `createForges`, which wants both forges. */
     settings: {
       github: { url: "http://127.0.0.1:1", tokenEnv: "GITHUB_TOKEN" },
       gitea: { url: null, tokenEnv: "GITEA_TOKEN" },
-      [kind]: { url, tokenEnv },
+      [kind]: { url, tokenEnv, ...more },
     },
     /** For the daemon's environment. */
     env: { [tokenEnv]: tokens.bot },

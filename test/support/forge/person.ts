@@ -49,13 +49,22 @@ export function person({ forge, repo, login }) {
       return { number, head, cloneUrl: fork.clone_url, push: (more) => pushTo(fork.clone_url, branch, more) };
     },
 
-    /** `state` is approved, changes-requested, commented or pending; `inline` is [{ path, line, body }]. Gives its id. */
+    /** `state` is approved, changes-requested, commented or pending; `inline` is [{ path, line, body, side? }]. Gives its id. */
     async review(pull, state, body = "", inline = []) {
       const event = forge.dialect.reviewEvents[state];
-      const comments = inline.map(({ line, ...rest }) => ({ ...rest, [forge.dialect.lineField]: line }));
+      const comments = inline.map(forge.dialect.inline);
       const review = { event, body, comments, commit_id: await headOf(pull) };
       return String((await call("POST", at(`/pulls/${pull}/reviews`), review)).id);
     },
+    /** Answers the inline comment that holds `text`, as the Reply button does. */
+    async replyTo(pull, text, body) {
+      const comment = (await repo.inlineComments(pull)).find((each) => each.body.includes(text));
+      await forge.dialect.reply({ call, at, repo, login, pull, comment, body });
+    },
+    /** Uploads a file while writing on the thread. Gives its link. */
+    upload: (thread, name, bytes) => forge.dialect.upload({ login, path: at(`/issues/${thread}`), name, bytes }),
+    /** Has the forge merge once the checks pass. One must be pending. */
+    autoMerge: (pull) => until(() => forge.dialect.autoMerge({ call, at, pull, login }).then(() => true)),
     /** Edits the review's last inline comment. */
     async editInline(pull, review, body) {
       const { list, edit } = forge.dialect.inlinePaths(pull, review);

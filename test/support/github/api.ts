@@ -6,8 +6,9 @@ import { issueRoutes } from "./issue-routes.js";
 import { pullRoutes } from "./pull-routes.js";
 import { appRoutes, repoRoutes } from "./repo-routes.js";
 import { Answer, found, refuse } from "./route.js";
+import { uploadRoutes } from "./uploads.js";
 
-const routes = [...appRoutes, ...repoRoutes, ...issueRoutes, ...pullRoutes, ...checkRoutes];
+const routes = [...appRoutes, ...repoRoutes, ...issueRoutes, ...pullRoutes, ...checkRoutes, ...uploadRoutes];
 const permissions = { checks: /\/check-runs$/, statuses: /\/status$/, actions: /\/actions\// };
 
 /** Answers a REST or GraphQL request, or throws its `Answer`. Undefined is a route that the stand-in does not have. */
@@ -26,6 +27,9 @@ export function serveApi(world, { request, url, token, login, bytes, fromHarness
   if (!fromHarness && [...world.denied].some((name) => permissions[name]?.test(path))) {
     refuse(403, "Resource not accessible by personal access token");
   }
+
+  // The bot is an outside collaborator, whose fine-grained token cannot reach the repository.
+  if (token.startsWith("github_pat_") && path.startsWith("/repos/")) refuse(404, "Not Found");
 
   const groups = Object.entries(route.pattern.exec(path).groups ?? {});
   const params = Object.fromEntries(groups.map(([name, value]) => [name, decodeURIComponent(value)]));

@@ -16,9 +16,24 @@ while read old new ref; do
 done
 `;
 
+// A workflow file may be pushed without the permission only if some branch has that very file already.
+const guardWorkflows = `#!/bin/sh
+while read old new ref; do
+  for path in $(git ls-tree -r --name-only "$new" .github/workflows); do
+    for branch in $(git for-each-ref --format='%(refname)' refs/heads); do
+      [ "$(git rev-parse -q --verify "$branch:$path")" = "$(git rev-parse "$new:$path")" ] && continue 2
+    done
+    echo "refusing to allow a Personal Access Token to create or update workflow $path without workflow scope" >&2
+    exit 1
+  done
+done
+`;
+
 export function installHooks(space) {
-  write(space.root, { "signed/pre-receive": requireSignatures });
-  chmodSync(join(space.root, "signed/pre-receive"), 0o755);
+  for (const [name, script] of Object.entries({ signed: requireSignatures, workflows: guardWorkflows })) {
+    write(space.root, { [`${name}/pre-receive`]: script });
+    chmodSync(join(space.root, name, "pre-receive"), 0o755);
+  }
 }
 
 const openPullsFrom = (world, from) =>
@@ -34,6 +49,7 @@ export function fetchHead(world, repo, { number, pull }) {
 /** Catches up with the branches on disk. */
 export function pushed(world, from) {
   const before = from.branches;
+  from.pushedAt = world.stamp();
   const lines = world.git(from, "for-each-ref", "--format=%(refname:lstrip=2) %(objectname)", "refs/heads");
   from.branches = new Map(lines.split("\n").map((line) => line.split(" ")));
   for (const [branch, after] of from.branches) {
@@ -61,7 +77,8 @@ export async function serveGit(world, { request, url, login, bytes, fromHarness 
     return new Answer(403, `Permission to ${repo.name}.git denied to ${login}.`);
   }
 
-  const hooks = world.signedCommits && !fromHarness ? ["-c", `core.hooksPath=${join(world.space.root, "signed")}`] : [];
+  const rule = world.signedCommits ? "signed" : world.denied.has("workflows") && "workflows";
+  const hooks = rule && !fromHarness ? ["-c", `core.hooksPath=${join(world.space.root, rule)}`] : [];
   const settings = ["-c", "receive.hideRefs=refs/pull", "-c", "uploadpack.allowAnySHA1InWant=true", ...hooks];
   const backend = spawn("git", [...settings, "http-backend"], {
     stdio: ["pipe", "pipe", "ignore"],

@@ -13,6 +13,15 @@ function markReady({ world, variables }) {
   return unknown;
 }
 
+const setAutoMerge =
+  (on) =>
+  ({ world, login, variables }) => {
+    const issue = world.repos.flatMap((repo) => repo.issues).find(({ pull }) => `PR_${pull?.id}` === variables.id);
+    if (!issue) return unknown;
+    world.touch(issue).pull.autoMergedBy = on ? login : null;
+    return { data: {} };
+  };
+
 function lastEdits({ world, variables }) {
   const comments = world.repos.flatMap((repo) => repo.comments);
   const reviews = world.repos.flatMap((repo) => repo.issues).flatMap(({ pull }) => pull?.reviews ?? []);
@@ -27,6 +36,8 @@ function lastEdits({ world, variables }) {
 const operations = {
   "markPullRequestReadyForReview(input: {pullRequestId: $id})": markReady,
   "nodes(ids: $ids) { ... on Comment { id lastEditedAt } }": lastEdits,
+  "enablePullRequestAutoMerge(input: {pullRequestId: $id})": setAutoMerge(true),
+  "disablePullRequestAutoMerge(input: {pullRequestId: $id})": setAutoMerge(false),
   "viewer { login }": ({ login }) => ({ data: { viewer: { login } } }),
 };
 

@@ -6,7 +6,9 @@ import { scratch, write } from "../scratch.js";
 import { addCheckRun } from "./check-routes.js";
 import { directGit } from "./direct-git.js";
 import { installHooks } from "./git.js";
+import { graphql } from "./graphql.js";
 import { listen } from "./server.js";
+import { addUpload } from "./uploads.js";
 import { deliver } from "./webhooks.js";
 import { appLogin, createWorld } from "./world.js";
 
@@ -36,15 +38,33 @@ export async function startGitHub({ keep = false, drafts = true, signedCommits =
     api: world.api,
     tokens: Object.fromEntries(logins.map((login) => [login, `token-of-${login}`])),
     space,
+    more: { writeIntervalSeconds: 0 },
     dialect: {
       reviewEvents: { approved: "APPROVE", "changes-requested": "REQUEST_CHANGES", commented: "COMMENT" },
-      lineField: "line",
+      inline: ({ side, startLine, ...rest }) => ({
+        ...rest,
+        side: side === "old" ? "LEFT" : "RIGHT",
+        start_line: startLine,
+      }),
       editableField: "maintainer_can_modify",
       dismissMethod: "PUT",
       inlinePaths: (pull) => ({ list: `/pulls/${pull}/comments`, edit: "/pulls/comments" }),
       hook: { events: ["*"] },
       merge: (call, path) => call("PUT", path, {}),
       setCheck,
+      inlineComments: ({ list, at, pull }) => list(at(`/pulls/${pull}/comments`)),
+      upload: ({ name, bytes }) => addUpload(world, name, bytes),
+      async reply({ call, at, pull, comment, body }) {
+        await call("POST", at(`/pulls/${pull}/comments/${comment.id}/replies`), { body });
+      },
+      async autoMerge({ call, at, pull, login }) {
+        const variables = { id: (await call("GET", at(`/pulls/${pull}`))).node_id };
+        graphql({
+          world,
+          login,
+          body: { query: "enablePullRequestAutoMerge(input: {pullRequestId: $id})", variables },
+        });
+      },
       gitOf: (login) => directGit(world, login),
     },
   });
@@ -70,7 +90,7 @@ export async function startGitHub({ keep = false, drafts = true, signedCommits =
     beforeNext: (match, before) => wire.faults.push({ match, times: 1, before }),
     /** While on, the API and git answer the product with 503. The people in the test carry on. */
     outage: (down) => Object.assign(wire, { down }),
-    /** Takes "checks", "statuses" or "actions" from the product's credential. */
+    /** Takes "checks", "statuses", "actions" or "workflows" from the product's credential. */
     deny: (permission) => world.denied.add(permission),
     /** Moves the forge's clock, back if negative. */
     advance: (seconds) => Object.assign(world, { skew: world.skew + seconds * 1000 }),
@@ -81,6 +101,16 @@ export async function startGitHub({ keep = false, drafts = true, signedCommits =
 
     /** Moves a comment's `updated_at` without an edit, as GitHub sometimes does. */
     touchComment: (repo, id) => world.touch(world.findRepo(repo.name).comments.find((each) => each.id === Number(id))),
+
+    /** Makes the owner of a pull request's fork an organization. */
+    makeForkAnOrganizations(repo, number) {
+      world.findRepo(repo.name).issues[number - 1].pull.from.isOrganizations = true;
+    },
+    /** A fine-grained token of the bot's. */
+    fineGrainedToken() {
+      world.tokens.set("github_pat_of-bot", { login: "bot", expiresAt: Number.POSITIVE_INFINITY });
+      return "github_pat_of-bot";
+    },
 
     transferIssue(from, number, to) {
       const issue = world.findRepo(from.name).issues[number - 1];

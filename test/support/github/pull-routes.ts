@@ -28,7 +28,7 @@ function open({ world, repo, login, body }) {
   return shapes.pull(world, repo, issue);
 }
 
-function merge(call) {
+export function merge(call) {
   const { world, repo, issue, login } = call;
   const { pull } = issue;
   needWrite(call);
@@ -72,6 +72,21 @@ function reviewed({ world, repo, issue }, review, action) {
   return shape;
 }
 
+/** The diff from the start of its hunk down to the comment's line. */
+function hunkOf({ world, repo, issue: { pull } }, { path, line, side }) {
+  const [skipped, start] = side === "LEFT" ? ["+", /^@@ -(\d+)/] : ["-", /^@@ \S+ \+(\d+)/];
+  for (const hunk of world
+    .git(repo, "diff", `${pull.base}...${pull.head}`, "--", path)
+    .split(/^(?=@@)/m)
+    .slice(1)) {
+    const rows = hunk.split("\n");
+    let at = Number(start.exec(hunk)[1]);
+    const last = rows.findIndex((row, index) => index > 0 && !row.startsWith(skipped) && at++ === line);
+    if (last > 0) return rows.slice(0, last + 1).join("\n");
+  }
+  return "";
+}
+
 export const pullRoutes = [
   route("get", "/repos/{owner}/{repo}/pulls", ({ world, repo, query, page }) => {
     const pulls = inState(repo.issues, query.state).filter(
@@ -85,7 +100,8 @@ export const pullRoutes = [
   ),
   route("patch", "/repos/{owner}/{repo}/pulls/{pull_number}", (call) => {
     update(call);
-    call.issue.pull.editable = call.body.maintainer_can_modify ?? call.issue.pull.editable;
+    const { pull } = call.issue;
+    pull.editable = !pull.from.isOrganizations && (call.body.maintainer_can_modify ?? pull.editable);
     return shapes.pull(call.world, call.repo, call.issue);
   }),
   route("put", "/repos/{owner}/{repo}/pulls/{pull_number}/merge", merge),
@@ -105,7 +121,7 @@ export const pullRoutes = [
       body: body.body ?? "",
       commit: body.commit_id ?? issue.pull.head,
       submittedAt: body.event && world.stamp(),
-      inline: (body.comments ?? []).map((comment) => ({ ...comment, id: world.nextId() })),
+      inline: (body.comments ?? []).map((comment) => ({ ...comment, id: world.nextId(), hunk: hunkOf(call, comment) })),
     });
     return reviewed(call, issue.pull.reviews.at(-1), "submitted");
   }),
@@ -113,18 +129,26 @@ export const pullRoutes = [
     const review = found(call.issue.pull.reviews.find(({ id }) => id === Number(call.params.review_id)));
     return reviewed(call, Object.assign(review, { state: "DISMISSED" }), "dismissed");
   }),
-  route("get", "/repos/{owner}/{repo}/pulls/{pull_number}/comments", ({ issue: { pull }, page }) => {
+  route("get", "/repos/{owner}/{repo}/pulls/{pull_number}/comments", ({ world, issue: { pull }, page }) => {
     const submitted = pull.reviews.filter((review) => review.submittedAt);
-    const comments = submitted.flatMap((review) => review.inline.map((comment) => ({ review, ...comment })));
-    return page(comments).map(({ review, id, path, line, body }) => ({
-      id,
-      node_id: `PRRC_${id}`,
-      path,
-      body,
-      pull_request_review_id: review.id,
-      line: review.commit === pull.head ? line : null,
-      original_line: line,
-    }));
+    return page(
+      submitted.flatMap((review) => review.inline.map((each) => shapes.inlineComment(world, pull, review, each))),
+    );
+  }),
+  // A reply is a review of its own, and only a thread's first comment takes one.
+  route("post", "/repos/{owner}/{repo}/pulls/{pull_number}/comments/{comment_id}/replies", (call) => {
+    const { world, issue, login, params, body } = call;
+    const first = found(
+      issue.pull.reviews
+        .flatMap(({ inline }) => inline)
+        .find(({ id, root }) => !root && id === Number(params.comment_id)),
+    );
+    checkBody(body.body);
+    const reply = { ...first, id: world.nextId(), root: first.id, body: body.body, editedAt: null };
+    const review = { id: world.nextId(), author: login, state: "COMMENTED", body: "", commit: issue.pull.head };
+    issue.pull.reviews.push({ ...review, submittedAt: world.stamp(), inline: [reply] });
+    reviewed(call, issue.pull.reviews.at(-1), "submitted");
+    return shapes.inlineComment(world, issue.pull, review, reply);
   }),
   route("patch", "/repos/{owner}/{repo}/pulls/comments/{comment_id}", ({ world, repo, params, body: { body } }) => {
     const comments = repo.issues.flatMap(({ pull }) => pull?.reviews ?? []).flatMap(({ inline }) => inline);

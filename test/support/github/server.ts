@@ -7,6 +7,7 @@ import { loginOf, tokenOf } from "./auth.js";
 import { jobLog } from "./check-routes.js";
 import { serveGit } from "./git.js";
 import { Answer } from "./route.js";
+import { serveUpload } from "./uploads.js";
 
 /** The wire: the request log, the quota, and the faults that a test has asked for. */
 export async function listen(world) {
@@ -19,6 +20,7 @@ export async function listen(world) {
     try {
       if (git) return await serveGit(world, call, git[1], git[2]);
       if (log && !token) return new Answer(200, jobLog(world, Number(log[1])));
+      if (url.pathname.startsWith("/user-attachments/")) return serveUpload(world, url);
       const reply = serveApi(world, call);
       if (reply) return reply;
       wire.unexpected.push(`${request.method} ${request.url}`);

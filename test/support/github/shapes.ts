@@ -14,6 +14,8 @@ export const repository = (world, repo) =>
     default_branch: repo.defaultBranch,
     html_url: `${world.site}/${repo.name}`,
     clone_url: `${world.site}/${repo.name}.git`,
+    owner: { login: repo.name.split("/")[0], type: repo.isOrganizations ? "Organization" : "User" },
+    pushed_at: repo.pushedAt,
     archived: false,
     has_issues: true,
   }) satisfies Shape<"full-repository">;
@@ -75,6 +77,22 @@ export const pull = (world, repo, issue): Shape<"pull-request"> => ({
   merged: Boolean(issue.pull.mergedAt),
   merged_by: user(world, issue.pull.mergedBy),
   maintainer_can_modify: issue.pull.editable,
+  auto_merge: issue.pull.autoMergedBy ? { enabled_by: user(world, issue.pull.autoMergedBy) } : null,
+});
+
+export const inlineComment = (world, pull, review, comment): Shape<"pull-request-review-comment"> => ({
+  id: comment.id,
+  node_id: `PRRC_${comment.id}`,
+  pull_request_review_id: review.id,
+  in_reply_to_id: comment.root,
+  user: user(world, review.author),
+  path: comment.path,
+  body: comment.body,
+  diff_hunk: comment.hunk,
+  side: comment.side ?? "RIGHT",
+  line: review.commit === pull.head ? comment.line : null,
+  original_line: comment.line,
+  original_start_line: comment.start_line ?? null,
 });
 
 export const review = (world, review): Shape<"pull-request-review"> => ({

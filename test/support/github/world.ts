@@ -25,9 +25,10 @@ export function createWorld(space) {
       logins.map((login) => [`token-of-${login}`, { login, expiresAt: Number.POSITIVE_INFINITY }]),
     ),
     deleted: new Set(),
+    uploads: new Map(),
     repos: [],
     app: { id: 4242, publicKey: null, tokenSeconds: 3600 },
-    /** Permissions that the daemon's credential does not have, such as "checks". */
+    /** Permissions that the daemon's credential does not have, such as "checks" or "workflows". */
     denied: new Set(),
     drafts: true,
     signedCommits: false,
