@@ -49,7 +49,16 @@ export const repo = z.string().regex(REPO, `must be written ${SOURCE_FORMS}`);
 export const user = text.regex(/^@?((github|gitea):)?@?[^\s:,@]+$/, "must be one login, such as alice or github:alice");
 
 /** The files from which each forge reads what its CI runs. */
-export const PROTECTED_CI = [".github/workflows/**", ".github/actions/**", ".gitea/workflows/**"];
+export const PROTECTED_CI = [
+  ".github/workflows/**",
+  ".github/actions/**",
+  ".gitea/workflows/**",
+  ".gitea/actions/**",
+  ".forgejo/workflows/**",
+  ".forgejo/actions/**",
+  "**/*.gitlab-ci.yml",
+  ".gitlab/ci/**",
+];
 
 /** Where the forges' own tools look for a token. */
 const USUAL_TOKENS = ["GITHUB_TOKEN", "GH_TOKEN", "GH_ENTERPRISE_TOKEN", "GITHUB_ENTERPRISE_TOKEN", "GITEA_TOKEN"];

@@ -5,6 +5,7 @@ import { openSandbox } from "../config/sandbox.js";
 import { LoopError } from "../errors.js";
 import { kindsOf } from "../trackers/adapters.js";
 import { credentialProblem } from "../trackers/forges.js";
+import { databaseWarning } from "./database-warning.js";
 import { type Holding, hold, type Log } from "./hold.js";
 import { listen } from "./listen.js";
 import { announcedHolder, type Lock, signInLink, tryLock } from "./lock.js";
@@ -43,6 +44,7 @@ async function warningsOf(config: OperatorConfig, host: Host): Promise<string[]>
   return [
     config.repos.length > 0 && config.routing.authorizedUsers.length === 0 && words.nobodyAuthorized,
     sandbox.kind === "none" ? words.noSandbox : await sandbox.problem(),
+    await databaseWarning(config, host.env),
     ...agentsInUse(config).map((name) => agentProblem(name, { env: host.env, sandbox, define })),
   ].filter((warning) => typeof warning === "string");
 }

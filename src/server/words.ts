@@ -39,5 +39,7 @@ export const words = {
   longWebhook: "A webhook may be at most 25 MB.",
   badSignature: "The signature is missing or wrong. Give the webhook the same secret as the daemon.",
   nobodyAuthorized: "routing.authorizedUsers is empty, so every comment on a forge is ignored. Add your login to it.",
+  noDatabasePassword:
+    "PostgreSQL asks for no password and the sandbox's network is open, so an agent can read and change the store. Require a password in pg_hba.conf, or set `sandbox.network: restricted`.",
   noSandbox: "sandbox.kind is none: agents run with your home, your logins and your rights.",
 };

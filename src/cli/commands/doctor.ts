@@ -4,6 +4,7 @@ import { commandsOf } from "../../config/adopt.js";
 import { loadConfig, type OperatorConfig } from "../../config/operator.js";
 import { REPO_CONFIG_FILE } from "../../config/repo.js";
 import { LoopError, messageOf } from "../../errors.js";
+import { databaseWarning } from "../../server/database-warning.js";
 import { printResult } from "../output.js";
 import {
   agentChecks,
@@ -17,6 +18,7 @@ import {
   showChecks,
   variableChecks,
 } from "../setup/checks.js";
+import { installChecks, networkChecks } from "../setup/network.js";
 import { repoConfigIn, rootOf, suitesIn } from "../setup/repository.js";
 import { tryTests } from "../setup/try-tests.js";
 import { words } from "../setup/words.js";
@@ -44,6 +46,7 @@ async function examine(options: Options): Promise<Check[]> {
   }
   const { config, file } = loaded;
   const sandbox = sandboxOf(config);
+  const database = await databaseWarning(config, process.env);
   const [confinement, ...forges] = await Promise.all([
     sandboxCheck(sandbox),
     ...config.repos.map((repo) => forgeChecks(config, repo)),
@@ -55,6 +58,8 @@ async function examine(options: Options): Promise<Check[]> {
     ...variableChecks(config),
     ...agentChecks(config, sandbox),
     confinement,
+    ...networkChecks(config),
+    ...(database ? [check("database", "warn", database)] : []),
     ...(await examineRepository(options, config, failures([git, confinement]) === 0)),
   ];
 }
@@ -68,11 +73,13 @@ async function examineRepository(options: Options, config: OperatorConfig, canRu
   } catch (error) {
     return [badConfig(error)];
   }
-  const { setup, test } = own?.commands ?? commandsOf((await suitesIn(root)).suites);
+  const { suites } = await suitesIn(root);
+  const { setup, test } = own?.commands ?? commandsOf(suites);
   const missing = own?.instructions.filter((path) => !existsSync(join(root, path))) ?? [];
   const checks = [
     own ? check("config", "ok", join(root, REPO_CONFIG_FILE)) : check("config", "warn", words.noRepoConfig),
     ...missing.map((path) => check("config", "warn", words.noInstructions(path))),
+    ...installChecks(config, root, suites),
     ...(test ? [] : [check("tests", "warn", words.noTests)]),
   ];
   if (!setup && !test) return checks;

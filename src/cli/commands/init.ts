@@ -30,6 +30,7 @@ import {
 } from "../setup/checks.js";
 import { type Written, writeConfig } from "../setup/files.js";
 import { type FoundForge, findForge, findLogin } from "../setup/find-forge.js";
+import { chooseRegistries, installChecks, missingHosts, networkChecks } from "../setup/network.js";
 import { withFindings } from "../setup/operator-file.js";
 import { gitSays, guessUnittest, repoConfigIn, rootOf, suitesIn } from "../setup/repository.js";
 import { suiteChecks } from "../setup/suite-checks.js";
@@ -54,6 +55,8 @@ export default async function init(options: Options & { yes?: boolean }): Promis
     login: forge && !hasPeople(before, forge) ? await findLogin(root, before, forge, ask) : null,
     agent: isNew ? findAgent(before) : null,
     sandbox: process.platform === "darwin" && before.sandbox.kind === "bubblewrap" ? "srt" : null,
+    hosts: missingHosts(before, found.suites),
+    registries: await chooseRegistries(before, root, found.suites, ask),
   });
   // Nothing is written until every question is answered and the result is known to load.
   parseOperatorConfig(operator.text, file);
@@ -67,6 +70,8 @@ export default async function init(options: Options & { yes?: boolean }): Promis
     ...("local" in origin ? [check("forge", "skip", origin.local)] : await forgeChecks(config, origin.repo)),
     ...agentChecks(config, sandbox),
     await sandboxCheck(sandbox),
+    ...networkChecks(config),
+    ...installChecks(config, root, found.suites),
     commands.test ? check("tests", "skip", words.untried(commands.test)) : check("tests", "warn", words.noTests),
     ...(own ? [] : suiteChecks(found, sandbox)),
   ];

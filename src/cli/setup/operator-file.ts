@@ -1,6 +1,7 @@
 import { type Document, isScalar, isSeq, parseDocument } from "yaml";
 import type { OperatorConfig } from "../../config/operator.js";
 import { kindOf } from "../../trackers/adapters.js";
+import type { RegistryEntry } from "../../workspace/registries/registry.js";
 import type { FoundForge } from "./find-forge.js";
 
 export interface Findings {
@@ -9,10 +10,14 @@ export interface Findings {
   /** Each is null when what the config has should stay. */
   agent: string | null;
   sandbox: "srt" | null;
+  /** What the sandbox is to reach from now on. */
+  hosts?: string[];
+  registries?: RegistryEntry[];
 }
 
 /** `text` with the findings added and its comments kept, and each change in words. `config` is what `text` says. */
-export function withFindings(text: string, config: OperatorConfig, { forge, login, agent, sandbox }: Findings) {
+export function withFindings(text: string, config: OperatorConfig, findings: Findings) {
+  const { forge, login, agent, sandbox, hosts = [], registries = [] } = findings;
   const document = parseDocument(text, { merge: true });
   const changes: string[] = [];
 
@@ -21,11 +26,11 @@ export function withFindings(text: string, config: OperatorConfig, { forge, logi
     document.setIn(path, value);
     changes.push(`set ${path.join(".")} to ${value}`);
   }
-  function add(path: string[], value: string) {
+  function add(path: string[], value: string | RegistryEntry) {
     makeRoom(document, path);
     if (isSeq(document.getIn(path))) document.addIn(path, document.createNode(value));
     else replace(document, path, document.createNode([value]));
-    changes.push(`added ${value} to ${path.join(".")}`);
+    changes.push(`added ${typeof value === "string" ? value : value.url} to ${path.join(".")}`);
   }
 
   if (forge) {
@@ -45,6 +50,8 @@ export function withFindings(text: string, config: OperatorConfig, { forge, logi
   }
   if (agent) set(["agents", "default"], agent);
   if (sandbox) set(["sandbox", "kind"], sandbox);
+  for (const host of hosts) add(["sandbox", "allowedDomains"], host);
+  for (const registry of registries) add(["sandbox", "registries"], registry);
 
   const edited = document.toString({ lineWidth: 0, flowCollectionPadding: false });
   return { text: changes.length ? edited.replaceAll("\n", text.includes("\r\n") ? "\r\n" : "\n") : text, changes };

@@ -18,6 +18,15 @@ agents:
 sandbox:
   # bubblewrap on Linux, srt on macOS. With none, agents have your home and your rights.
   kind: bubblewrap
+  # With restricted, agents and tests reach only the model and the hosts below, and never see the model key.
+  network: restricted
+  allowedDomains: []
+
+limits:
+  # A turn or a test run that goes over one of these is stopped.
+  memoryMb: 16384
+  diskMb: 51200
+  processes: 2048
 `;
 
 const NAMED = 10;
