@@ -96,6 +96,8 @@ export function createSandbox(settings: SandboxSettings, host: Host): Sandbox {
     kind,
     isRestricted: networks !== null,
     async problem() {
+      // A trial run is dear, but a program that was removed since the last one is noticed at once.
+      works &&= kind === "none" || which(PROGRAMS[kind], host.env) !== null;
       const problem = works ? null : await probe();
       works = problem === null;
       return problem;

@@ -21,6 +21,12 @@ interface Options {
   minutes: number;
 }
 
+/** As much of the output's end as is reported. A cut says so, and splits no character. */
+const endOf = (output: string) =>
+  output.length <= REPORTED
+    ? output
+    : words.startCut + output.slice(words.startCut.length - REPORTED).replace(/^[\udc00-\udfff]/, "");
+
 async function runOne(
   { sandbox, spec, minutes }: Options,
   command: string,
@@ -38,7 +44,7 @@ async function runOne(
   let output = "";
   const streams = [child.stdout, child.stderr].map((stream) =>
     stream.setEncoding("utf8").on("data", (text: string) => {
-      output = (output + text).slice(-REPORTED);
+      output = endOf(output + text);
       keep(text);
     }),
   );
@@ -65,9 +71,9 @@ async function runOne(
   const notes = [...refusedHosts.map(networkWords.refused), ...(stopped ? [stopped] : [])].join("\n");
   if (notes) {
     keep(`\n${notes}\n`);
-    output = `${output.trimEnd()}\n${notes}`.slice(-REPORTED);
+    output = endOf(`${output.trimEnd()}\n${notes}`);
   }
-  return { ok: code === 0 && !stopped, command, output: output.replace(/^[\udc00-\udfff]/, "") };
+  return { ok: code === 0 && !stopped, command, output };
 }
 
 export const createShell =

@@ -35,6 +35,7 @@ export const words = {
   checkoutFailed: (said: string) => `git failed in the item's checkout: ${said}`,
   workTooLarge: (megabytes: number) =>
     `The work in the checkout is over ${megabytes} MB. Use \`the-loop attach\` to delete or ignore the large files.`,
+  startCut: "[The start of the output is cut.]\n",
   outputCut: "\n[The rest of the output was not kept.]\n",
   overran: (minutes: number) => `Stopped: it took longer than ${minutes} minute${minutes === 1 ? "" : "s"}.`,
 };

@@ -19,6 +19,7 @@ test("a flood of output is capped on disk, and its end is reported", async () =>
   const w = world();
   const { output } = await run(w, ["yes | head -c 30000000; echo end"]);
   expect([output.length, output.slice(-4)]).toEqual([6000, "end\n"]);
+  expect(output).toMatch(/^\[The start of the output is cut.\]\n[y\n]+end\n$/);
   expect(statSync(w.paths.output).size).toBeLessThan(11 * 1024 * 1024);
 });
 
