@@ -15,7 +15,7 @@ export function proxyFor(url: URL, env: NodeJS.ProcessEnv): string | null {
 
 /** An HTTP client that sends each request through the operator's proxy for it, if there is one. */
 export async function createDispatcher(env: NodeJS.ProcessEnv): Promise<Dispatcher> {
-  const { Agent, Pool, ProxyAgent } = await import("undici");
+  const { Agent, Pool, ProxyAgent } = (await import("undici")).default;
   return new Agent({
     factory(origin, options) {
       const uri = proxyFor(new URL(origin), env);
@@ -26,6 +26,6 @@ export async function createDispatcher(env: NodeJS.ProcessEnv): Promise<Dispatch
 
 /** Makes this process's `fetch` use the operator's proxy, which Node does not do by itself. */
 export async function sendFetchThroughProxy(env: NodeJS.ProcessEnv): Promise<void> {
-  const { setGlobalDispatcher } = await import("undici");
+  const { setGlobalDispatcher } = (await import("undici")).default;
   setGlobalDispatcher(await createDispatcher(env));
 }

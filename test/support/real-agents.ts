@@ -8,7 +8,7 @@ import { built, write } from "./scratch.js";
 import { type Pattern, scriptAsJson } from "./scripted-agent.js";
 
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
-const madeUpKey = "made-up-key-0123456789";
+export const madeUpKey = "made-up-key-0123456789";
 
 const agents = {
   claude: {
@@ -123,6 +123,8 @@ export async function realAgent(box, name, rules: ModelRule[], { ordinaryUser = 
       const [program, ...args] = [...give, ...enter, ...(ordinaryUser ? asUser : []), ...command];
       return execa(program, args, { cwd: box.root, ...options, env: { ...env, ...options.env }, extendEnv: false });
     },
+    /** Each different credential that the model was sent. */
+    keys: () => [...new Set(readFileSync(`${log}.keys`, "utf8").trim().split("\n"))],
     /** What the model was asked, less the agent's side calls. `results` holds the output of the turn's steps so far. */
     requests: (): { model: string; prompt: string; history: string; results: string[] }[] =>
       readFileSync(log, "utf8")

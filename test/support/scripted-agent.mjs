@@ -139,13 +139,14 @@ function settings() {
 
 const methods = {
   initialize: () => ({ protocolVersion: 1, agentCapabilities: { loadSession: true } }),
-  "session/new"() {
+  "session/new"({ mcpServers }) {
     const sessionId = randomUUID();
     writeFileSync(conversationFile(sessionId), "");
-    Object.assign(session, { mode: "default", model: "standard", usd: 0 });
+    Object.assign(session, { mode: "default", model: "standard", usd: 0, mcpServers });
     return { sessionId, ...settings() };
   },
-  async "session/load"({ sessionId }) {
+  async "session/load"({ sessionId, mcpServers }) {
+    session.mcpServers = mcpServers;
     const { load, cost } = await script();
     if (load === "crash") process.exit(3);
     if (load === "fail" || !existsSync(conversationFile(sessionId))) throw { code: -32002, message: "Not found" };
@@ -178,8 +179,8 @@ const methods = {
         (rule.times === undefined || used(rule) < rule.times),
     );
     const history = linesOf(conversationFile(id)).flatMap((entry) => entry.prompt ?? []);
-    const { mode, model } = session;
-    const facts = { at: Date.now(), conversation: id, cwd, pid: process.pid, mode, model };
+    const { mode, model, mcpServers } = session;
+    const facts = { at: Date.now(), conversation: id, cwd, pid: process.pid, mode, model, mcpServers };
     append(log, { prompt, history, ...facts, rule: JSON.stringify(rule) });
     append(conversationFile(id), { prompt });
     if (!rule) throw new Error(`No rule of the script matches this prompt: ${prompt.slice(0, 300)}`);

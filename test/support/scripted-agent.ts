@@ -96,4 +96,5 @@ interface Turn {
   pid: number;
   mode: string;
   model: string;
+  mcpServers: object[];
 }

@@ -1,4 +1,5 @@
 // Serves a script to real agents: node scripted-model.mjs <aimock folder> <script.json> <requests.jsonl>. See real-agents.ts.
+import { subscribe } from "node:diagnostics_channel";
 import { appendFileSync, readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
@@ -61,6 +62,11 @@ function answer({ model, messages, tools = [] }) {
   if (!command) return { content: rule.say ?? "Done.", usage };
   return { toolCalls: [{ name: shell, arguments: JSON.stringify(shells[shell](command)) }], usage };
 }
+
+subscribe("http.server.request.start", ({ request: { headers } }) => {
+  const key = headers["x-api-key"] ?? headers["x-goog-api-key"] ?? headers.authorization;
+  if (key) appendFileSync(`${log}.keys`, `${key}\n`);
+});
 
 const mock = new LLMock({ host: "127.0.0.1", port: 0, chunkSize: 200 });
 mock.addFixture({ match: { predicate: () => true }, response: answer });
