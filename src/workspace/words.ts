@@ -18,6 +18,13 @@ export const words = {
     `${url} refused access: ${said}\nUse a token that may read and write the repository's contents. ${SEE_DOCTOR}`,
   notFound: (url: string, said: string) =>
     `No repository was found at ${url}: ${said}\nCheck its name, and that the token may see it. ${SEE_DOCTOR}`,
+  folderGone: (path: string) =>
+    `The repository is no longer at ${path}. If it was moved, move it back, or make that path a symbolic link to its new place.`,
+  partialClone: (path: string, remote: string) =>
+    `${path} is a partial (blobless) clone, and lacks files of its own history that the-loop must copy. Complete it there with \`git config --unset remote.${remote}.partialclonefilter && git fetch --refetch ${remote}\`.`,
+  sha256: (url: string) => `${url} names its objects by SHA-256, and the-loop works only with SHA-1 repositories.`,
+  branchInTheWay: (branch: string, other: string | undefined) =>
+    `The branch ${branch} cannot be made while ${other ? `the branch ${other}` : "a branch named like its first part"} exists, since git takes each / in a name for a folder. Rename that branch.`,
   redirected: (url: string) =>
     `${url} redirects elsewhere, and the token is not sent after it. Put the repository's present name and address in the config.`,
   untrusted: (url: string, said: string) =>

@@ -13,7 +13,7 @@ import { identityOf, merge, nextTip, treeOfTip } from "./git/commits.js";
 import { fetchLinked } from "./git/linked.js";
 import { Mirror } from "./git/mirror.js";
 import { MODE } from "./git/objects.js";
-import { fetchRefs, push } from "./git/remote.js";
+import { fetchWithTags, push } from "./git/remote.js";
 import { diff, follow, readText, resolve, withFiles, withFolderOf } from "./git/trees.js";
 import { itemPaths } from "./layout.js";
 import { itemAccess, type Sandbox } from "./sandbox.js";
@@ -83,7 +83,7 @@ function openWorkspace(
       const [origin, { url }] = await Promise.all([mirror.git.ask(["config", "remote.origin.url"]), site.remote()]);
       return origin !== null && isRepository(origin, url, site.repo);
     },
-    fetch: async (refs) => fetchRefs(mirror, await site.remote(), refs),
+    fetch: (refs) => fetchWithTags(mirror, refs),
     read: (commit, files) =>
       mirror.withObjects(async (objects) =>
         Object.fromEntries(await Promise.all(files.map(async (path) => [path, await readText(objects, commit, path)]))),

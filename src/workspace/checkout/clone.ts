@@ -2,9 +2,11 @@ import { existsSync, mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { LoopError } from "../../errors.js";
+import { writeWhole } from "../disk.js";
 import { configEnv, outcomeOf, tail } from "../git/git.js";
 import type { Linked } from "../git/linked.js";
 import type { Mirror } from "../git/mirror.js";
+import { tagLines } from "../git/tags.js";
 import type { Access, Sandbox } from "../sandbox.js";
 import { words } from "../words.js";
 import { CHECK_OUT, COLLECT_TREE } from "./scripts.js";
@@ -82,6 +84,7 @@ function runScript(
 
 export async function checkOut(clone: Clone, linked: Linked, { tree, only, commit, branch, merge }: CheckOutTarget) {
   const shallow = join(clone.mirror.path, "shallow");
+  writeWhole(join(clone.privateGitDir, "refs-for-checkout"), tagLines(clone.mirror));
   const shell = runScript(clone, CHECK_OUT, linked, {
     TREE: tree,
     ONLY: only ? (only.length ? "listed" : "none") : "",

@@ -32,6 +32,7 @@ own() { git --git-dir=.git --work-tree=. "$@"; }
 point() {
   [ ! -L .git ] && [ -s .git/objects/info/alternates ] && deepen .git || return
   for stale in index.lock MERGE_HEAD rebase-merge rebase-apply; do [ ! -e .git/$stale ] || rm -rf .git/$stale; done
+  [ ! -L .git/packed-refs ] && cat "$PRIVATE_GIT/refs-for-checkout" >.git/packed-refs || return
   if [ -n "$BRANCH" ]; then echo "ref: refs/heads/$BRANCH"; else echo "$COMMIT"; fi >.git/HEAD || return
   # Unlike read-tree, this opens only the folders that changed.
   if [ -n "$ONLY" ] && [ -z "$MERGE" ]; then own reset -q --no-refresh "$COMMIT" --; return; fi
