@@ -10,6 +10,8 @@ export interface Reply {
   headers: Headers;
   text: string;
   redirected: boolean;
+  /** From when the request was made until its answer had come. */
+  tookMs: number;
 }
 
 /** The forge said no, and will say so again. */

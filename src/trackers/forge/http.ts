@@ -85,13 +85,15 @@ export class Http {
 
   /** Left to fetch, a POST that meets the 301 of a renamed repository would turn into a GET and seem to succeed. */
   private async follow(method: Method, first: URL, token: string, options: Options): Promise<Reply> {
+    const began = Date.now();
     let url = first;
     for (let hops = 0; ; hops++) {
       const reply = await this.inTurn(() =>
         this.exchange(method, url, url.origin === first.origin ? token : null, options),
       );
       const location = redirects.includes(reply.status) && reply.headers.get("location");
-      if (!location) return { ...reply, request: `${method} ${first.pathname}`, redirected: hops > 0 };
+      if (!location)
+        return { ...reply, request: `${method} ${first.pathname}`, redirected: hops > 0, tookMs: Date.now() - began };
       url = new URL(location, url);
       // Only a download, such as a job's log, may lead to another host.
       const strays = url.origin !== first.origin && (method !== "GET" || reply.status !== 302);

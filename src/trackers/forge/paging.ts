@@ -55,7 +55,8 @@ export class List<T extends { id: number }> {
       tags = again.tags;
       if (entries.size === known) break;
     }
-    return { entries: [...entries.values()], tags, at: timeOf(first) };
+    // A reply is dated when it is sent, and a busy forge may have read the list long before.
+    return { entries: [...entries.values()], tags, at: timeOf(first) - first.tookMs };
   }
 
   private async walk(first: Reply) {

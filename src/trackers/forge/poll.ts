@@ -38,7 +38,7 @@ export async function poll(repo: Repository, dialect: Dialect, cursor: Cursor | 
   const last = cursor && position.parse(cursor);
   const from = last ?? (await start(repo, dialect));
   const comments = await readFeed(repo, dialect, commentSource, from.comments);
-  const issues = await readFeed(repo, dialect, issueSource, from.issues);
+  const issues = await readFeed(repo, dialect, issueSource, reportingAgain(from.issues, comments.fresh));
   const base = await readBase(repo, dialect, from.base);
   const next = { comments: comments.feed, issues: issues.feed, base };
   if (!last) return { comments: [], changed: [], base: null, movedTo: repo.movedTo, cursor: next };
@@ -62,6 +62,16 @@ export async function poll(repo: Repository, dialect: Dialect, cursor: Cursor | 
     movedTo: repo.movedTo,
     cursor: next,
   };
+}
+
+/**
+ * A comment written between the two lists of one poll shows in the second, and is itself read only by the next poll.
+ * That poll must list its thread again, since the entry is what says that the thread is a pull request.
+ */
+function reportingAgain(issues: Feed, comments: replies.CommentReply[]): Feed {
+  if (comments.length === 0) return issues;
+  const threads = new Set(comments.map((comment) => String(replies.toComment(comment).thread)));
+  return { ...issues, tags: [], seen: issues.seen.filter((key) => !threads.has(key.slice(0, key.indexOf(" ")))) };
 }
 
 /** By the forge's clock, since ours may be ahead of it. */
