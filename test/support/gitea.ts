@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { promisify } from "node:util";
 import { onTestFinished } from "vitest";
 import { client } from "./forge/client.js";
-import { freePort } from "./forge/free-port.js";
+import { startOnFreePort } from "./forge/free-port.js";
 import { harness, logins, writers } from "./forge/harness.js";
 import { installed } from "./forge/install.js";
 import { failNextJob, replyOnPage } from "./gitea-pages.js";
@@ -42,7 +42,9 @@ LEVEL = Warn
 `;
 
 /** A real Gitea on loopback, with the face of `startGitHub`. It stops with the test; with `keep`, call `stop`. */
-export async function startGitea({ keep = false } = {}) {
+export const startGitea = ({ keep = false } = {}) => startOnFreePort((port) => startGiteaOn(port, keep));
+
+async function startGiteaOn(port, keep) {
   const create = (folder) => [
     "micromamba",
     "create",
@@ -57,7 +59,6 @@ export async function startGitea({ keep = false } = {}) {
   const prefix = await installed("gitea-1.25", create);
   const space = scratch({ keep: true });
   const site = scratch({ keep: true });
-  const port = await freePort();
   const url = `http://127.0.0.1:${port}`;
 
   // Gitea will not run as root, and nobody may be unable to see into the project's folder.
@@ -84,6 +85,7 @@ export async function startGitea({ keep = false } = {}) {
 
   try {
     await until(async () => server.exitCode !== null || (await fetch(`${url}/api/v1/version`)).ok);
+    if (server.exitCode !== null) throw new Error(`It exited with ${server.exitCode}`);
     const admin = ["--admin", "--username", "operator", "--password", password, "--email", "operator@example.com"];
     await promisify(execFile)(gitea, ["admin", "user", "create", ...admin], options);
     const api = `${url}/api/v1`;

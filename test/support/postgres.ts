@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { promisify } from "node:util";
 import pg from "pg";
 import { onTestFinished } from "vitest";
-import { freePort } from "./forge/free-port.js";
+import { startOnFreePort } from "./forge/free-port.js";
 import { scratch, until, write } from "./scratch.js";
 
 export const PASSWORD = "made-up-database-password";
@@ -31,7 +31,7 @@ export async function query(url, text, values?) {
 /** A real PostgreSQL on loopback, with a password. It stops with the test; with `keep`, call `stop`. */
 export async function startPostgres({ keep = false } = {}) {
   const site = scratch({ keep: true });
-  const port = await freePort();
+  let port;
   const data = join(site.root, "data");
   const urlOf = (database) => `postgres://loop:${PASSWORD}@127.0.0.1:${port}/${database}`;
   write(site.root, { password: PASSWORD });
@@ -53,9 +53,13 @@ export async function startPostgres({ keep = false } = {}) {
     server = spawn(postgresProgram("postgres"), ["-D", data, "-F", ...address], options);
     exited = once(server, "exit");
     server.stderr.on("data", (text) => (log += text));
-    await until(() => query(urlOf("postgres"), "select 1")).catch((cause) => {
+    try {
+      await until(() => server.exitCode !== null || query(urlOf("postgres"), "select 1"));
+      if (server.exitCode !== null) throw new Error(`It exited with ${server.exitCode}`);
+    } catch (cause) {
+      await down();
       throw new Error(`PostgreSQL did not start:\n${log}`, { cause });
-    });
+    }
   }
 
   /** As in a crash: every connection is cut, and the next start recovers from the write-ahead log. */
@@ -66,7 +70,10 @@ export async function startPostgres({ keep = false } = {}) {
 
   const stop = () => down().then(site.remove);
   if (!keep) onTestFinished(stop);
-  await up();
+  await startOnFreePort((free) => {
+    port = free;
+    return up();
+  });
   return {
     /** The URL of a new, empty database. */
     async database() {
