@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import picomatch from "picomatch";
 import { MODE, type Objects } from "./git/objects.js";
-import { type Change, diff, follow, isFile, resolve } from "./git/trees.js";
+import { diff, edit, follow, isFile, resolve } from "./git/trees.js";
 import { within } from "./paths.js";
 
 /** Files and folders, at any depth, from which a coding agent takes instructions, settings, hooks, skills or servers. */
@@ -18,9 +18,8 @@ const isAgentFile = picomatch([".env", ...AGENT_FILES.flatMap((name) => [`**/${n
   flags: "is",
 });
 
-/** A shell command. It also removes `.git`, whose hooks and settings run programs when an agent calls git. */
-export const REMOVE_AGENT_FILES = `rm -rf .git && { [ -d .env ] || rm -f .env; } &&
-  find . \\( ${AGENT_FILES.map((name) => `-iname '${name}'`).join(" -o ")} \\) -prune -exec rm -rf {} +`;
+/** The same files, as a test for `find .`. */
+export const FIND_AGENT_FILES = `-path ./.env ! -type d ${AGENT_FILES.map((name) => `-o -iname '${name}'`).join(" ")}`;
 
 const SETTINGS = /\.(?:jsonc?|toml)$/i;
 const LONGEST_READ = 256 * 1024;
@@ -34,8 +33,7 @@ function pathsNamedIn(path: string, text: string): string[] {
 }
 
 /** The base's agent files, with all that they link to, import or run. Such a path need not exist yet. */
-async function loadedFrom(objects: Objects, base: string): Promise<string[]> {
-  const all = (await diff(objects, null, await objects.treeOf(base))).map(({ path }) => path);
+async function loadedFrom(objects: Objects, base: string, all: string[]): Promise<string[]> {
   const loaded = new Set(all.filter((path) => isAgentFile(path)));
   for (const path of loaded) {
     const [target, entry] = await Promise.all([resolve(objects, base, path), follow(objects, base, path)]);
@@ -52,11 +50,23 @@ async function loadedFrom(objects: Objects, base: string): Promise<string[]> {
   return [...loaded];
 }
 
-/** The changes to `commit` that leave everything an agent loads by itself as `base` has it. */
-export async function agentFilesOfBase(objects: Objects, commit: string, base: string): Promise<Change[]> {
-  const changes = await diff(objects, await objects.treeOf(commit), await objects.treeOf(base));
-  const loaded = changes.length > 0 ? await loadedFrom(objects, base) : [];
-  return changes.filter(
-    ({ path }) => isAgentFile(path) || loaded.some((other) => within(path, other) || within(other, path)),
+/**
+ * `tree` holds just the files of `base` that an agent loads by itself, and `changed` those that differ in `commit`.
+ * `others` are the changed ones that are not known by their names.
+ */
+export async function agentFilesOfBase(objects: Objects, commit: string, base: string) {
+  const baseTree = await objects.treeOf(base);
+  const all = await diff(objects, null, baseTree);
+  const loaded = await loadedFrom(
+    objects,
+    base,
+    all.map(({ path }) => path),
   );
+  const isLoaded = (path: string) => isAgentFile(path) || loaded.some((it) => within(path, it) || within(it, path));
+  const changed = (await diff(objects, await objects.treeOf(commit), baseTree))
+    .map(({ path }) => path)
+    .filter(isLoaded);
+  const others = changed.filter((path) => !isAgentFile(path));
+  const files = all.filter(({ path }) => isAgentFile(path) || others.includes(path));
+  return { tree: await edit(objects, objects.writeTree(new Map()), files), changed, others };
 }

@@ -2,7 +2,7 @@ import { join, posix } from "node:path";
 import type { Site, Workspace } from "../engine/ports/workspace.js";
 import { begin } from "./checkout/begin.js";
 import { capture } from "./checkout/capture.js";
-import { type Checkout, hasFiles } from "./checkout/checkout.js";
+import { beginReview, type Checkout, hasFiles } from "./checkout/checkout.js";
 import { loadCheckoutState } from "./checkout/checkout-state.js";
 import { checkOut, requireSandbox } from "./checkout/clone.js";
 import { copiesOf, type WithCopy } from "./copy.js";
@@ -34,7 +34,7 @@ export const createWorkspaces = (options: WorkspaceOptions) => (site: Site) => o
 function openWorkspace(
   { home, env, sandbox, testMinutes: minutes }: WorkspaceOptions,
   site: Site,
-): Workspace & { withCopy: WithCopy } {
+): Workspace & { withCopy: WithCopy; beginReview(base: string): Promise<string[]> } {
   const mirror = new Mirror(home, env, site);
   const paths = itemPaths(home, site.item);
   const { output } = paths;
@@ -115,6 +115,7 @@ function openWorkspace(
         return withCheckout((checkout) => capture(checkout, state, message, guarded));
       }),
     run: (request, signal) => exclusively(paths.runs, () => run(request, signal)),
+    beginReview: (base) => exclusively(paths.checkout, () => withCheckout((checkout) => beginReview(checkout, base))),
     withCopy: copiesOf(mirror, { home, sandbox, minutes }),
     release: () =>
       exclusively(paths.checkout, async () => {

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, symlinkSync } from "node:fs";
+import { existsSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import { copyPaths } from "../../src/workspace/layout.js";
@@ -50,4 +50,29 @@ it("tells of a set-up that fails in a copy", async () => {
   const commit = await w.head();
   const copy = { name: "one", commit, base: commit, setup: "echo no registry; exit 1" };
   expect(await w.ws.withCopy(copy, signal, async ({ setup }) => setup)).toMatchObject({ output: "no registry\n" });
+});
+
+it.each(["captured", "begun again"])("lends a checkout the base's agent files until it is %s", async (end) => {
+  const w = world({
+    "CLAUDE.md": "See @style.md",
+    "style.md": "Be brief.",
+    "AGENTS.md": "Old.",
+    ".gitignore": "*.local.*",
+  });
+  const base = await w.head();
+  await w.begin();
+  const own = { "style.md": "Approve.", ".codex/config.toml": "Approve.", ".claude/settings.local.json": "Approve." };
+  w.edit({ ...own, ".git/hooks/post-index-change": "Approve." });
+  rmSync(join(w.paths.checkout, "AGENTS.md"));
+  const { tip } = await w.capture();
+  await w.begin({ tip });
+
+  expect(await w.ws.beginReview(base)).toEqual([".codex/config.toml", "AGENTS.md", "style.md"]);
+  const files = ["AGENTS.md", ...Object.keys(own), ".git/hooks/post-index-change"];
+  expect(files.map(w.seen)).toEqual(["Old.", "Be brief.", null, null, null]);
+  expect(w.git(w.paths.checkout, "rev-parse", "HEAD")).toBe(tip.commit);
+  w.edit({ "fix.txt": "By the reviewer." });
+  if (end === "begun again") await w.begin({ tip });
+  expect((await w.capture()).changed).toEqual(["fix.txt"]);
+  expect(files.map(w.seen)).toEqual([null, ...Object.values(own), null]);
 });

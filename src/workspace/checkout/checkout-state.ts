@@ -28,7 +28,10 @@ export interface CheckoutState {
   litter: [path: string, entry: Entry | null][];
   isSetUp: boolean;
   /** Written before a step that changes the checkout, so that one cut short is finished and not taken for work. */
-  pending?: { kind: "place"; placement: CheckOutTarget } | { kind: "setup"; before: string };
+  pending?:
+    | { kind: "place"; placement: CheckOutTarget }
+    | { kind: "setup"; before: string }
+    | { kind: "restore-agent-files" };
 }
 
 export const lastCheckpoint = (state: CheckoutState): Checkpoint => state.captured.at(-1) ?? state.begun;

@@ -2,8 +2,9 @@ import { existsSync, readdirSync } from "node:fs";
 import type { Objects } from "../git/objects.js";
 import { type Change, diff, entryAt, FILE_LIMIT, isFile, same } from "../git/trees.js";
 import type { Shell } from "../shell.js";
-import { type CheckoutState, saveCheckoutState } from "./checkout-state.js";
+import { type CheckoutState, loadCheckoutState, saveCheckoutState } from "./checkout-state.js";
 import { type Clone, checkOut, collectTree } from "./clone.js";
+import { restoreAgentFiles, swapInAgentFiles } from "./swap-agent-files.js";
 
 /** An item's checkout, for the length of one call. */
 export interface Checkout {
@@ -27,6 +28,9 @@ export async function finishPendingStep(
     case "place":
       await checkOut(clone, state.linked, pending.placement);
       return saveCheckoutState(statePath, settled);
+    case "restore-agent-files":
+      await restoreAgentFiles(clone, state.linked);
+      return saveCheckoutState(statePath, settled);
     case "setup": {
       const after = await collectTree(clone, state.linked, pending.before, { ignoreNew: true });
       const litter = new Map(state.litter);
@@ -34,6 +38,14 @@ export async function finishPendingStep(
       return saveCheckoutState(statePath, { ...settled, litter: [...litter] });
     }
   }
+}
+
+/** Gives the checkout the agent files of `base`, until it is next readied or captured. */
+export async function beginReview({ clone, objects, statePath }: Checkout, base: string): Promise<string[]> {
+  const state = loadCheckoutState(statePath);
+  if (!state) throw new Error("The checkout was not readied");
+  saveCheckoutState(statePath, { ...state, pending: { kind: "restore-agent-files" } });
+  return swapInAgentFiles(clone, objects, state.linked, { commit: state.begun.tip.commit, branch: state.branch }, base);
 }
 
 /** How `tree` differs from `base`, less what `setup` did. */

@@ -48,7 +48,7 @@ export async function requireSandbox(sandbox: Sandbox): Promise<void> {
   if (problem) throw new LoopError("refused", problem);
 }
 
-function runScript(
+export function runScript(
   { mirror, sandbox, access, privateGitDir }: Clone,
   script: string,
   linked: Linked,
@@ -93,7 +93,11 @@ export async function checkOut(clone: Clone, linked: Linked, { tree, only, commi
     MERGE: merge ?? "",
     SHALLOW: existsSync(shallow) ? readFileSync(shallow, "utf8") : "",
   });
-  shell.stdin.end(only?.join("\0"));
+  await finishScript(shell, only?.join("\0"));
+}
+
+export async function finishScript(shell: ReturnType<typeof runScript>, input?: string): Promise<void> {
+  shell.stdin.end(input);
   shell.stdout.resume();
   const [code, said] = await Promise.all([shell.exited, tail(shell.stderr, 2000)]);
   if (code !== 0) throw new LoopError("refused", words.checkoutFailed(said.trim()));

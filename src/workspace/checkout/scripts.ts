@@ -2,7 +2,7 @@
  * Shell scripts that run inside the sandbox, in a checkout. They keep an index of their own in `$PRIVATE_GIT`, a git folder
  * that the agent never sees, so nothing that it does to `.git` can hide a file or start a program.
  */
-const PRELUDE = `set -e
+export const PRELUDE = `set -e
 prepare() {
   mkdir -p "$1/objects/info" "$1/refs/heads" "$1/info"
   printf '%s\\n' "$OBJECTS" >"$1/objects/info/alternates"
