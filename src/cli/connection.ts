@@ -1,6 +1,6 @@
 import { type Connection, type ConnectOptions, connect } from "../server/connect.js";
 import { announcedHolder } from "../server/lock.js";
-import type { Options } from "./table.js";
+import type { Options } from "./options.js";
 
 export type { Connection };
 

@@ -2,9 +2,9 @@ import type { Operations } from "../engine/ports/operations.js";
 import type { Move } from "../engine/views.js";
 import { withItem } from "./connection.js";
 import { carry } from "./live/carry.js";
+import type { Options } from "./options.js";
 import { paint, plain, printResult } from "./output.js";
 import { standing } from "./show/item.js";
-import type { Options } from "./table.js";
 
 const FINE: Move["result"][] = ["moved", "waiting", "already-past"];
 

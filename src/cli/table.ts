@@ -19,16 +19,6 @@ export interface CommandEntry {
   load(): Promise<{ default: Action }>;
 }
 
-/** The flags that many commands share. `repo` is absolute. */
-export interface Options {
-  config?: string;
-  format?: "text" | "json";
-  repo: string;
-  /** Whether `--repo` was written, as against taken to be here. */
-  repoGiven: boolean;
-  pr?: number;
-}
-
 export const CONFIG: Flag = {
   flags: "--config <file>",
   help: "your config (default: ~/.the-loop/cli-config.yaml)",

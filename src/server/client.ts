@@ -40,7 +40,7 @@ export function createClient({ url, token, fetch: own }: ClientOptions): Operati
       headers: { authorization: `Bearer ${token.trim()}`, ...headers },
     });
     if (response.ok) return response;
-    // A proxy in between answers in its own words.
+    // A proxy's error is not one of our problem documents.
     const problem = (await response.json().catch(() => ({}))) as { detail?: string };
     throw errorOf({ status: response.status, detail: problem.detail ?? `${url} answered ${response.status}.` });
   }

@@ -2,10 +2,10 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { homeOf, loadConfig, type OperatorConfig } from "../config/operator.js";
 import type { Operations } from "../engine/ports/operations.js";
 import { LoopError } from "../errors.js";
-import { guestOperations } from "./guest.js";
-import type { Log } from "./hold.js";
 import { announcedHolder, type Holder, readToken, signInLink, tryLock } from "./lock.js";
+import type { Log } from "./log.js";
 import type { RuntimeOptions } from "./runtime.js";
+import { operationsViaHolder } from "./via-holder.js";
 import { words } from "./words.js";
 
 export interface ConnectOptions {
@@ -26,7 +26,7 @@ export interface Connection {
   close(): Promise<void>;
 }
 
-interface Place {
+interface StoreAccess {
   holder: Holder;
   token: string;
   /** Set when this process is the holder. */
@@ -39,7 +39,7 @@ const log: Log = (level, message) => {
   if (level !== "info") process.stderr.write(`${message}\n`);
 };
 
-async function findPlace(options: Omit<RuntimeOptions, "daemon" | "log">): Promise<Place> {
+async function findAccess(options: Omit<RuntimeOptions, "daemon" | "log">): Promise<StoreAccess> {
   const { home } = options;
   for (const deadline = Date.now() + PATIENCE_MS; Date.now() < deadline; await sleep(10 + 30 * Math.random())) {
     const lock = tryLock(home);
@@ -49,10 +49,10 @@ async function findPlace(options: Omit<RuntimeOptions, "daemon" | "log">): Promi
       continue;
     }
     try {
-      const { hold } = await import("./hold.js");
-      const held = await hold(lock, { host: "127.0.0.1", port: 0 }, { ...options, daemon: false, log });
-      const own = { operations: held.runtime.operations, close: () => held.close().finally(lock.release) };
-      return { holder: held.holder, token: held.token, own };
+      const { serveStore } = await import("./serve-store.js");
+      const served = await serveStore(lock, { host: "127.0.0.1", port: 0 }, { ...options, daemon: false, log });
+      const own = { operations: served.runtime.operations, close: () => served.close().finally(lock.release) };
+      return { holder: served.holder, token: served.token, own };
     } catch (error) {
       lock.release();
       throw error;
@@ -67,34 +67,36 @@ export async function connect({ env, configFile, askPermission }: ConnectOptions
   const { config } = loadConfig(env, configFile);
   const options = { home, env, config, askPermission };
   const closed = new AbortController();
-  let place = await findPlace(options);
-  let moving: Promise<void> | undefined;
+  let access = await findAccess(options);
+  let finding: Promise<void> | undefined;
   let closing: Promise<void> | undefined;
 
-  async function move() {
-    if (place.own || closed.signal.aborted) return;
-    moving ??= findPlace(options)
+  async function findNextHolder() {
+    if (access.own || closed.signal.aborted) return;
+    finding ??= findAccess(options)
       .then((next) => {
-        place = next;
+        access = next;
       })
       .finally(() => {
-        moving = undefined;
+        finding = undefined;
       });
-    await moving;
+    await finding;
   }
 
   async function close() {
     closed.abort();
-    await moving?.catch(() => {});
-    await place.own?.close();
+    await finding?.catch(() => {});
+    await access.own?.close();
   }
 
   return {
-    operations: place.own?.operations ?? guestOperations({ home, current: () => place, move, closed: closed.signal }),
+    operations:
+      access.own?.operations ??
+      operationsViaHolder({ home, current: () => access, findNextHolder, closed: closed.signal }),
     config,
     home,
-    isDaemon: () => place.holder.daemon,
-    link: () => signInLink(place.holder.url, place.token),
+    isDaemon: () => access.holder.daemon,
+    link: () => signInLink(access.holder.url, access.token),
     close: () => (closing ??= close()),
   };
 }

@@ -6,9 +6,10 @@ import { LoopError } from "../errors.js";
 import { kindsOf } from "../trackers/adapters.js";
 import { credentialProblem } from "../trackers/forges.js";
 import { databaseWarning } from "./database-warning.js";
-import { type Holding, hold, type Log } from "./hold.js";
 import { listen } from "./listen.js";
 import { announcedHolder, type Lock, signInLink, tryLock } from "./lock.js";
+import type { Log } from "./log.js";
+import { type ServedStore, serveStore } from "./serve-store.js";
 import { type Nudge, webhookListener } from "./webhook-listener.js";
 import { words } from "./words.js";
 
@@ -59,15 +60,15 @@ export async function startDaemon(config: OperatorConfig, host: Host, log: Log) 
   }
   const warnings = await warningsOf(config, host);
 
-  // A delivery that comes sooner is covered by the first poll.
-  let held: Holding | undefined;
-  const nudge: Nudge = (repo, hint) => held?.runtime.nudge(repo, hint);
+  // A webhook that arrives before the store is open is dropped, since the first poll reads what it announces.
+  let served: ServedStore | undefined;
+  const nudge: Nudge = (repo, hint) => served?.runtime.nudge(repo, hint);
   const webhooks = config.webhooks.enabled
     ? await listen("webhooks", config.webhooks, webhookListener(config, env, nudge))
     : null;
-  held = await hold(lock, config.service, { home, env, config, daemon: true, log });
+  served = await serveStore(lock, config.service, { home, env, config, daemon: true, log });
 
-  const { holder, token, close } = held;
+  const { holder, token, close } = served;
   const started: Started = {
     pid: holder.pid,
     url: holder.url,

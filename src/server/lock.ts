@@ -63,7 +63,7 @@ export function tryLock(home: string): Lock | null {
   };
 }
 
-/** To be believed only while the lock is taken. Null until its holder serves. */
+/** Null until the holder serves. A process that died leaves this behind, so it is true only while the lock is taken. */
 export function announcedHolder(home: string): Holder | null {
   const text = read(holderFile(home));
   return text ? JSON.parse(text) : null;

@@ -1,7 +1,9 @@
 import { copyFileSync, fstatSync, ftruncateSync, writeSync } from "node:fs";
 import { join } from "node:path";
 import { pino } from "pino";
-import type { Log } from "./hold.js";
+import type { Ports } from "../engine/ports/ports.js";
+
+export type Log = Ports["log"];
 
 export const logFile = (home: string): string => join(home, "daemon.log");
 
@@ -9,7 +11,7 @@ const LOG_BYTES = 10 * 1024 * 1024;
 
 /**
  * Writes to `file`, which is open for appending as `fd`, and moves its content to `<file>.1` at `limit`.
- * It is emptied in place because it is standard error too, where a crash leaves its last words.
+ * The file is truncated, not renamed, because it is also standard error, where a crash is reported.
  */
 export function boundedFile(fd: number, file: string, limit = LOG_BYTES) {
   return {

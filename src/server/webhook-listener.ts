@@ -13,7 +13,7 @@ function refuse(response: ServerResponse, status: number, why: string) {
   response.writeHead(status, { "content-type": "text/plain", connection: "close" }).end(`${why}\n`);
 }
 
-/** A delivery only says where to look, so nothing is stored before it is answered. Throws if a secret is missing. */
+/** A webhook only prompts a poll, so nothing is stored before it is answered. Throws if a secret is missing. */
 export function webhookListener(config: OperatorConfig, env: NodeJS.ProcessEnv, nudge: Nudge): RequestListener {
   const kinds = config.repos.length ? kindsOf(config.repos) : KINDS;
   const routes = new Map(

@@ -1,5 +1,3 @@
-import type { Holder } from "./lock.js";
-
 /** What the server says to people. */
 export const words = {
   invalid: (issues: { path: PropertyKey[]; message: string }[]) =>
@@ -23,11 +21,11 @@ export const words = {
     `Cannot listen on ${host}, port ${port} (${why}). Correct ${setting}.host or ${setting}.port.`,
   unusableHome: (home: string, why: string) =>
     `Cannot use ${home} (${why}). Make it writable and free some space there, or set THE_LOOP_HOME.`,
-  held: (home: string, { daemon, pid, url }: Holder) =>
+  held: (home: string, { daemon, pid, url }: { daemon: boolean; pid: number; url: string }) =>
     daemon
       ? `A daemon already runs on ${home}: pid ${pid}, at ${url}. Stop it with \`the-loop stop\`, or set another THE_LOOP_HOME.`
       : `Another the-loop command (pid ${pid}) holds the store in ${home}. Let it finish or end it, which loses nothing, and start again.`,
-  silentHolder: (home: string, holder: Holder | null) =>
+  silentHolder: (home: string, holder: { pid: number } | null) =>
     `The process that holds the store in ${home}${holder ? ` (pid ${holder.pid})` : ""} does not answer. End it and try again.`,
   uncertain:
     "The process that held the store went away while it handled this, so it may or may not be done. Look with `the-loop show` before trying again.",

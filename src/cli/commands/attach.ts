@@ -9,9 +9,9 @@ import { interruption } from "../interruption.js";
 import { untilSettled } from "../live/carry.js";
 import { createNarrator } from "../live/narrator.js";
 import { keyword } from "../live/walk.js";
+import type { Options } from "../options.js";
 import { say } from "../output.js";
 import { workingSandbox } from "../preflight.js";
-import type { Options } from "../table.js";
 import { howTo, words } from "../words.js";
 
 const AT_WORK = ["pending", "working", "waiting"];

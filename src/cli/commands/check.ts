@@ -1,8 +1,8 @@
 import { check, checkAll } from "../../config/check.js";
 import { LoopError } from "../../errors.js";
+import type { Options } from "../options.js";
 import { printResult } from "../output.js";
 import { annotations, checkText, isBlocked } from "../show/check-report.js";
-import type { Options } from "../table.js";
 
 interface CheckOptions extends Options {
   all?: boolean;

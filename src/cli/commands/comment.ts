@@ -4,8 +4,8 @@ import { filled, readText } from "../input.js";
 import { INTERRUPTED, interruption } from "../interruption.js";
 import { outcomeText, showRequest, untilSettled, wayOn } from "../live/carry.js";
 import { createNarrator } from "../live/narrator.js";
+import type { Options } from "../options.js";
 import { printResult, say } from "../output.js";
-import type { Options } from "../table.js";
 import { words } from "../words.js";
 
 export default async function comment(options: Options & { wait?: boolean }, name: string, text: string) {

@@ -8,10 +8,10 @@ import { demoWords } from "../demo/words.js";
 import { INTERRUPTED, interruption } from "../interruption.js";
 import { permissionAsker, terminalAnswers } from "../live/terminal-answers.js";
 import { arming, chooseLoop, walk } from "../live/walk.js";
+import type { Options } from "../options.js";
 import { isInteractive, printResult, say } from "../output.js";
 import { checkAgent } from "../preflight.js";
 import { checkText } from "../show/check-report.js";
-import type { Options } from "../table.js";
 
 /** From the operator's config, only what it takes to run their agent: the demo reaches no forge and notifies nobody. */
 async function realSettings(agent: string, configFile?: string) {

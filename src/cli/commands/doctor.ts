@@ -5,6 +5,7 @@ import { loadConfig, type OperatorConfig } from "../../config/operator.js";
 import { REPO_CONFIG_FILE } from "../../config/repo.js";
 import { LoopError, messageOf } from "../../errors.js";
 import { databaseWarning } from "../../server/database-warning.js";
+import type { Options } from "../options.js";
 import { printResult } from "../output.js";
 import {
   agentChecks,
@@ -22,7 +23,6 @@ import { installChecks, networkChecks } from "../setup/network.js";
 import { repoConfigIn, rootOf, suitesIn } from "../setup/repository.js";
 import { tryTests } from "../setup/try-tests.js";
 import { words } from "../setup/words.js";
-import type { Options } from "../table.js";
 
 export default async function doctor(options: Options): Promise<number> {
   const checks = await examine(options);

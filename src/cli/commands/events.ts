@@ -2,9 +2,9 @@ import type { Operations } from "../../engine/ports/operations.js";
 import type { JournalEvent } from "../../engine/views.js";
 import { withConnection } from "../connection.js";
 import { interruption } from "../interruption.js";
+import type { Options } from "../options.js";
 import { print, printJsonList } from "../output.js";
 import { eventText } from "../show/journal.js";
-import type { Options } from "../table.js";
 
 async function* journal(operations: Operations, workItem?: string, follow?: AbortSignal): AsyncIterable<JournalEvent> {
   let after = 0;

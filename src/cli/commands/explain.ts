@@ -3,8 +3,8 @@ import { loadConfig } from "../../config/operator.js";
 import { explain } from "../../process/explain.js";
 import { DEFAULT_LOOP } from "../../process/loop.js";
 import { readText } from "../input.js";
+import type { Options } from "../options.js";
 import { columns, oneLine, paint, printResult } from "../output.js";
-import type { Options } from "../table.js";
 
 export default async function explainComment(options: Options & { at?: string }): Promise<void> {
   const { keywords } = loadConfig(process.env, options.config).config.routing.control;

@@ -14,6 +14,7 @@ import { REPO_CONFIG_FILE } from "../../config/repo.js";
 import type { Suite } from "../../config/suites/suite.js";
 import { keywordFor } from "../../reading/commands.js";
 import { adapterOf, kindOf } from "../../trackers/adapters.js";
+import type { Options } from "../options.js";
 import { paint, plain, printResult } from "../output.js";
 import { type Ask, asker } from "../setup/ask.js";
 import {
@@ -35,7 +36,6 @@ import { withFindings } from "../setup/operator-file.js";
 import { gitSays, guessUnittest, repoConfigIn, rootOf, suitesIn } from "../setup/repository.js";
 import { suiteChecks } from "../setup/suite-checks.js";
 import { OPERATOR_FILE, words } from "../setup/words.js";
-import type { Options } from "../table.js";
 
 export default async function init(options: Options & { yes?: boolean }): Promise<void> {
   const ask = asker(options.yes ?? false);

@@ -3,9 +3,9 @@ import type { Item } from "../../engine/views.js";
 import { LoopError } from "../../errors.js";
 import { refOf } from "../../process/ref.js";
 import { isHolder, withConnection } from "../connection.js";
+import type { Options } from "../options.js";
 import { columns, oneLine, paint, print, printJson, say } from "../output.js";
 import { itemJson, statusText } from "../show/item.js";
-import type { Options } from "../table.js";
 import { words } from "../words.js";
 
 const LONGEST_TITLE = 60;

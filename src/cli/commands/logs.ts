@@ -2,9 +2,9 @@ import { setTimeout } from "node:timers/promises";
 import type { Operations } from "../../engine/ports/operations.js";
 import { withItem } from "../connection.js";
 import { interruption } from "../interruption.js";
+import type { Options } from "../options.js";
 import { forStream, print, printJsonList, say } from "../output.js";
 import { type Entry, entryText } from "../show/journal.js";
-import type { Options } from "../table.js";
 
 const LOOK_EVERY_MS = 250;
 

@@ -7,8 +7,8 @@ import { moveStore } from "../../store/postgres/move.js";
 import { openPostgres } from "../../store/postgres/open.js";
 import { words } from "../../store/postgres/words.js";
 import { openSqlite } from "../../store/sqlite.js";
+import type { Options } from "../options.js";
 import { printResult, warn } from "../output.js";
-import type { Options } from "../table.js";
 
 export default async function move(options: Options): Promise<void> {
   const { env } = process;

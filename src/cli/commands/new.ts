@@ -1,8 +1,8 @@
 import { LoopError } from "../../errors.js";
 import { withConnection } from "../connection.js";
 import { filled, readText } from "../input.js";
+import type { Options } from "../options.js";
 import { printResult, say } from "../output.js";
-import type { Options } from "../table.js";
 import { howTo } from "../words.js";
 
 export default async function create(options: Options & { body?: string; bodyFile?: string }, title: string) {

@@ -6,10 +6,10 @@ import { outcomeText, wayOn } from "../live/carry.js";
 import { lineAnswers } from "../live/line-answers.js";
 import { permissionAsker, terminalAnswers } from "../live/terminal-answers.js";
 import { arming, chooseLoop, walk } from "../live/walk.js";
+import type { Options } from "../options.js";
 import { isInteractive, oneLine, paint, printResult, say, warn } from "../output.js";
 import { checkAgent, checkRepository } from "../preflight.js";
 import { itemJson } from "../show/item.js";
-import type { Options } from "../table.js";
 import { words } from "../words.js";
 
 type RunOptions = Options & { loop: string; agent?: string };

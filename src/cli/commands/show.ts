@@ -1,9 +1,9 @@
 import { withItem } from "../connection.js";
+import type { Options } from "../options.js";
 import { printResult } from "../output.js";
 import { commentText, itemJson, summaryText } from "../show/item.js";
 import { readable } from "../show/markdown.js";
 import { widthFor } from "../show/wrap.js";
-import type { Options } from "../table.js";
 
 export default function show(options: Options, name: string): Promise<void> {
   return withItem(options, name, async ({ operations }, workItem) => {

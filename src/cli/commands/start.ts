@@ -7,9 +7,9 @@ import type { Started } from "../../server/daemon.js";
 import { boundedFile, createLog, logFile } from "../../server/log.js";
 import { errorOf, type Problem, problemOf } from "../../server/problem.js";
 import { interruption } from "../interruption.js";
+import type { Options } from "../options.js";
 import { columns, paint, plain, printResult, say, warn } from "../output.js";
 import { logText } from "../show/journal.js";
-import type { Options } from "../table.js";
 import { words } from "../words.js";
 
 /** Set for the process that `--detach` leaves running. */

@@ -2,11 +2,11 @@ import { homeOf } from "../../config/operator.js";
 import type { Health } from "../../engine/views.js";
 import { LoopError } from "../../errors.js";
 import { createClient } from "../../server/client.js";
-import { fetchOnce } from "../../server/guest.js";
 import { findHolder, readToken, signInLink } from "../../server/lock.js";
+import { fetchOnce } from "../../server/via-holder.js";
 import { words } from "../../server/words.js";
+import type { Options } from "../options.js";
 import { columns, oneLine, paint, printResult } from "../output.js";
-import type { Options } from "../table.js";
 
 const PATIENCE_MS = 10_000;
 

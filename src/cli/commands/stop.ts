@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { homeOf } from "../../config/operator.js";
 import { findHolder } from "../../server/lock.js";
+import type { Options } from "../options.js";
 import { printResult, warn } from "../output.js";
-import type { Options } from "../table.js";
 
 const PATIENCE_MS = 30_000;
 

@@ -11,7 +11,7 @@ import type { ContentfulStatusCode } from "hono/utils/http-status";
 import { asset } from "../../assets.js";
 import type { Operations } from "../../engine/ports/operations.js";
 import { LoopError } from "../../errors.js";
-import type { Log } from "../hold.js";
+import type { Log } from "../log.js";
 import { problemOf } from "../problem.js";
 import { words } from "../words.js";
 import { bearerOnly, ownSiteOnly } from "./guards.js";

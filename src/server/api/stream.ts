@@ -2,7 +2,7 @@ import type { Operations } from "../../engine/ports/operations.js";
 import { HEARTBEAT_MS } from "../follow-stream.js";
 import { problemOf } from "../problem.js";
 
-/** The id of the journal's newest event, found by galloping and then halving. */
+/** The id of the journal's newest event, found by doubling a guess and then bisecting. */
 async function newestId(operations: Operations): Promise<number> {
   let newest = 0;
   for (let stride = 1; stride >= 1; ) {
@@ -40,7 +40,7 @@ export async function eventStream(
       };
       if (closing.aborted) return end();
       closing.addEventListener("abort", end);
-      // With this id a reader that is cut off before its first event still resumes from the right place.
+      // With this id a reader that is cut off before its first event misses nothing when it reconnects.
       stream.enqueue(Buffer.from(`id: ${after}\n\n`));
       heartbeat = setInterval(() => stream.desiredSize === 1 && stream.enqueue(Buffer.from(":\n\n")), HEARTBEAT_MS);
     },

@@ -1,6 +1,6 @@
 import { withItem } from "../../connection.js";
+import type { Options } from "../../options.js";
 import { plain, printResult } from "../../output.js";
-import type { Options } from "../../table.js";
 
 export default function context(options: Options, item: string): Promise<void> {
   return withItem(options, item, async ({ operations }, workItem) => {

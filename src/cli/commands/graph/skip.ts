@@ -1,8 +1,8 @@
 import { withItem } from "../../connection.js";
 import { reasonOf } from "../../input.js";
 import { carry } from "../../live/carry.js";
+import type { Options } from "../../options.js";
 import { oneLine, paint, printResult } from "../../output.js";
-import type { Options } from "../../table.js";
 import { SKIP_REFUSALS } from "../../words.js";
 
 export default function skip(options: Options & { node: string[]; reason: string; actor?: string }, item: string) {

@@ -1,5 +1,5 @@
 import { move } from "../../move.js";
-import type { Options } from "../../table.js";
+import type { Options } from "../../options.js";
 
 export default function start(options: Options & { loop?: string }, item: string) {
   return move(options, item, (operations, workItem) =>

@@ -1,7 +1,7 @@
 import { withItem } from "../../connection.js";
+import type { Options } from "../../options.js";
 import { printResult } from "../../output.js";
 import { progressText, summaryText } from "../../show/item.js";
-import type { Options } from "../../table.js";
 
 export default function status(options: Options, name: string): Promise<void> {
   return withItem(options, name, async ({ operations }, ref) => {

@@ -4,25 +4,23 @@ import { type Address, listen } from "./listen.js";
 import { ensureToken, type Holder, type Lock } from "./lock.js";
 import { openRuntime, type Runtime, type RuntimeOptions } from "./runtime.js";
 
-export type Log = RuntimeOptions["log"];
-
-export interface Holding {
+export interface ServedStore {
   holder: Holder;
   token: string;
   runtime: Runtime;
-  /** Leaves the lock to the caller. */
+  /** Closes the server and the store. The caller releases the lock. */
   close(): Promise<void>;
 }
 
 const GRACE_MS = 5000;
 
 /** Opens the store under `lock`, and serves it to other processes. */
-export async function hold(lock: Lock, address: Address, options: RuntimeOptions): Promise<Holding> {
+export async function serveStore(lock: Lock, address: Address, options: RuntimeOptions): Promise<ServedStore> {
   const token = ensureToken(options.home);
   const closing = new AbortController();
   setMaxListeners(0, closing.signal);
 
-  // Most commands never have a guest, so the API is loaded for the first request.
+  // Most commands end before another process calls them, so the API is loaded for the first request.
   let app: Promise<RequestListener> | undefined;
   async function loadApp() {
     const [{ createApp }, { operations }] = await Promise.all([import("./api/app.js"), opening]);

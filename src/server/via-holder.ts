@@ -8,7 +8,7 @@ import { createClient, type Fetch } from "./client.js";
 import type { Holder } from "./lock.js";
 import { words } from "./words.js";
 
-/** The holder went away with a request in hand that is not safe to repeat. */
+/** The holder ended after it was sent a request that is not safe to repeat. */
 class Uncertain extends LoopError {
   constructor() {
     super("refused", words.uncertain);
@@ -16,8 +16,8 @@ class Uncertain extends LoopError {
 }
 
 /**
- * Not Node's `fetch`, which gives up after five minutes, less than a claim's tests may take. A body is held back until
- * the holder asks for it: one that is leaving then either answers the request, or has certainly not acted on it.
+ * Not Node's `fetch`, which gives up after five minutes, less than a claim's tests may take. The body is sent only
+ * after a `100 Continue`, so a request that fails before `sending` is called has certainly not been acted on.
  */
 export async function fetchOnce(url: string, { body, ...init }: Parameters<Fetch>[1], sending = () => {}) {
   const headers = body ? { ...init.headers, expect: "100-continue" } : init.headers;
@@ -27,29 +27,30 @@ export async function fetchOnce(url: string, { body, ...init }: Parameters<Fetch
     sending();
     sent.end(body);
   });
-  const [reply] = (await once(sent, "response")) as [IncomingMessage];
-  const isStream = reply.headers["content-type"] === "text/event-stream";
-  return new Response(isStream ? reply : await text(reply), { status: reply.statusCode });
+  const [response] = (await once(sent, "response")) as [IncomingMessage];
+  const isStream = response.headers["content-type"] === "text/event-stream";
+  return new Response(isStream ? response : await text(response), { status: response.statusCode });
 }
 
 const PATIENCE_MS = 60_000;
 
-export interface Seat {
+/** How to reach the process that holds the store. */
+export interface HolderLink {
   home: string;
   current(): { holder: Holder; token: string };
   /** Finds the store's next holder, which may be this process. */
-  move(): Promise<void>;
+  findNextHolder(): Promise<void>;
   closed: AbortSignal;
 }
 
 /** The operations through the API of whichever process holds the store at the time. */
-export function guestOperations(seat: Seat): Operations {
+export function operationsViaHolder(link: HolderLink): Operations {
   const fetch: Fetch = async (path, init) => {
     const repeatable = /\/graph\/(check|advance)$/.test(path);
     let deadline: number | undefined;
     for (;;) {
-      if (seat.closed.aborted) throw new LoopError("refused", words.closed);
-      const { holder, token } = seat.current();
+      if (link.closed.aborted) throw new LoopError("refused", words.closed);
+      const { holder, token } = link.current();
       let sent = false;
       try {
         const headers = { ...init.headers, authorization: `Bearer ${token}` };
@@ -60,15 +61,15 @@ export function guestOperations(seat: Seat): Operations {
         if (init.signal?.aborted) throw error;
         if (sent && !repeatable) throw new Uncertain();
         deadline ??= Date.now() + PATIENCE_MS;
-        if (Date.now() > deadline) throw new LoopError("refused", words.silentHolder(seat.home, holder));
+        if (Date.now() > deadline) throw new LoopError("refused", words.silentHolder(link.home, holder));
         await sleep(25);
-        await seat.move();
+        await link.findNextHolder();
       }
     }
   };
   const client = createClient({ url: "", token: "", fetch });
 
-  /** When it is uncertain whether `send` landed, what `find` newly gives shows that it did. */
+  /** If the holder ends during `send`, `find` is asked again. A new entry means that it was stored; otherwise it is resent. */
   async function exactlyOnce<T>(send: () => Promise<T>, find: () => Promise<T[]>) {
     const before = new Set((await find()).map((found) => JSON.stringify(found)));
     for (let attempt = 1; ; attempt++) {
@@ -85,7 +86,7 @@ export function guestOperations(seat: Seat): Operations {
   return {
     ...client,
     follow: (request, signal) =>
-      client.follow(request, AbortSignal.any(signal ? [signal, seat.closed] : [seat.closed])),
+      client.follow(request, AbortSignal.any(signal ? [signal, link.closed] : [link.closed])),
     create: (ticket) =>
       exactlyOnce(
         () => client.create(ticket),
