@@ -19,7 +19,7 @@ const FIXES: Record<string, string> = {
 /** Says what went wrong, with no stack trace, and gives the exit code. */
 export function report(error: unknown): number {
   const code = error instanceof Error && "code" in error ? String(error.code) : "";
-  // The reader has all that it wants, as in `the-loop events | head`.
+  // A closed pipe is no error, as in `the-loop events | head`.
   if (code === "EPIPE") return Number(process.exitCode ?? 0);
   say(`${paint("red", "error:")} ${plain(messageOf(error))}`);
   if (error instanceof LoopError) return error.kind === "refused" ? 1 : 2;

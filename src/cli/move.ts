@@ -4,7 +4,7 @@ import { withItem } from "./connection.js";
 import { carry } from "./live/carry.js";
 import type { Options } from "./options.js";
 import { paint, plain, printResult } from "./output.js";
-import { standing } from "./show/item.js";
+import { statusAndNodeText } from "./show/item.js";
 
 const FINE: Move["result"][] = ["moved", "waiting", "already-past"];
 
@@ -19,7 +19,7 @@ export function move(
     const isFine = FINE.includes(made.result);
     printResult(options, made, () =>
       [
-        `${paint(isFine ? "bold" : "red", made.result)}: ${workItem} is ${standing(made)}`,
+        `${paint(isFine ? "bold" : "red", made.result)}: ${workItem} is ${statusAndNodeText(made)}`,
         ...made.messages.map((message) => `  - ${plain(message).replaceAll("\n", "\n    ")}`),
       ].join("\n"),
     );

@@ -2,7 +2,7 @@ import { styleText } from "node:util";
 
 type Style = Parameters<typeof styleText>[0];
 
-// Styles travel as noncharacters until they are written, so that one filter can disarm every real control character.
+// Our styles use a Unicode noncharacter for ESC until they are written, so one filter can escape all control characters.
 const MARK = "\uFDD0";
 const MARKED = /\uFDD0(?=\[\d+m)/g;
 const STYLES = /\uFDD0\[\d+m/g;
@@ -61,7 +61,7 @@ export const quoted = (word: string): string =>
 
 export const isInteractive = (): boolean => Boolean(process.stdin.isTTY && process.stderr.isTTY);
 
-/** A JSON array that is never held whole. One that is followed has no end, so it is one value a line instead. */
+/** Prints a JSON array value by value. With `--follow` there is no end, so it prints one value a line instead. */
 export async function printJsonList(values: AsyncIterable<unknown>, { follow }: { follow?: boolean }): Promise<void> {
   let count = 0;
   for await (const value of values) {

@@ -39,7 +39,7 @@ export default async function attach(options: Options, item: string): Promise<vo
 
   const { home, config } = connection;
   const shell = sandbox.which(process.env.SHELL || "sh") ?? "/bin/sh";
-  // Ctrl-C is now the shell's business.
+  // Ctrl-C must reach the shell without ending this process.
   process.on("SIGINT", () => {});
   say(words.attached(ref, sandbox.kind));
   await sandbox.interactive({

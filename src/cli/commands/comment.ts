@@ -2,7 +2,7 @@ import { unlessUnknown } from "../../errors.js";
 import { withItem } from "../connection.js";
 import { filled, readText } from "../input.js";
 import { INTERRUPTED, interruption } from "../interruption.js";
-import { outcomeText, showRequest, untilSettled, wayOn } from "../live/carry.js";
+import { nextStepText, outcomeText, showRequest, untilSettled } from "../live/carry.js";
 import { createNarrator } from "../live/narrator.js";
 import type { Options } from "../options.js";
 import { printResult, say } from "../output.js";
@@ -23,7 +23,7 @@ export default async function comment(options: Options & { wait?: boolean }, nam
     const outcome = await outcomeText(connection, item, options);
     printResult(options, { id, ref, status, currentNode }, () => outcome);
     if (!tell) return 0;
-    const next = wayOn(connection, item);
+    const next = nextStepText(connection, item);
     if (next) say(next);
     return item.settled ? 0 : INTERRUPTED;
   });

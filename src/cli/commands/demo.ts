@@ -1,9 +1,9 @@
 import { select } from "@clack/prompts";
 import { homeOf, loadConfig } from "../../config/operator.js";
 import { withConnection } from "../connection.js";
+import { createDemoHome, scriptedSettings } from "../demo/home.js";
 import { scriptedAnswers } from "../demo/script.js";
 import { TICKET } from "../demo/shop.js";
-import { scriptedSettings, setStage } from "../demo/stage.js";
 import { demoWords } from "../demo/words.js";
 import { INTERRUPTED, interruption } from "../interruption.js";
 import { permissionAsker, terminalAnswers } from "../live/terminal-answers.js";
@@ -25,7 +25,7 @@ export default async function demo(options: Options & { loop: string; agent?: st
   const loop = chooseLoop(options.loop, ["work-item", "adhoc"]);
   const isAsked = isInteractive() && !options.yes;
   const settings = agent ? await realSettings(agent, options.config) : scriptedSettings(isAsked);
-  const { path, home, env } = setStage(settings, Boolean(agent));
+  const { path, home, env } = createDemoHome(settings, Boolean(agent));
   const interrupt = interruption();
   const askPermission = isInteractive() ? permissionAsker(interrupt) : undefined;
 

@@ -21,7 +21,7 @@ async function allItems(operations: Operations): Promise<Item[]> {
   return [...items.values()];
 }
 
-/** The items that their bare number would name in `dir`: its local tickets, and those of the forge it is a clone of. */
+/** The items of the repository at `dir`: its local tickets, and those of the forge that it is a clone of. */
 async function ofRepository(operations: Operations, items: Item[], dir: string): Promise<Item[]> {
   const refs = items.map(({ ref }) => refOf(ref)).sort((a, b) => a.number - b.number);
   const here = new Set<string>();

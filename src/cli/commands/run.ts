@@ -2,7 +2,7 @@ import { LoopError } from "../../errors.js";
 import { type Connection, isHolder, withConnection } from "../connection.js";
 import { filled } from "../input.js";
 import { INTERRUPTED, interruption } from "../interruption.js";
-import { outcomeText, wayOn } from "../live/carry.js";
+import { nextStepText, outcomeText } from "../live/carry.js";
 import { lineAnswers } from "../live/line-answers.js";
 import { permissionAsker, terminalAnswers } from "../live/terminal-answers.js";
 import { arming, chooseLoop, walk } from "../live/walk.js";
@@ -51,7 +51,7 @@ export default function run(options: RunOptions, given: string): Promise<number>
 
     const outcome = await outcomeText(connection, item, options);
     printResult(options, itemJson(item), () => outcome);
-    const next = wayOn(connection, item);
+    const next = nextStepText(connection, item);
     if (next) say(next);
     if (interrupt.signal.aborted) return INTERRUPTED;
     return item.status === "complete" || item.status === "waiting" ? 0 : 1;

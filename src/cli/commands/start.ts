@@ -66,7 +66,7 @@ async function detach(options: Options, home: string) {
   const config = options.config || env.THE_LOOP_CLI_CONFIG ? ["--config", configFileOf(env, options.config)] : [];
   const child = fork(process.argv[1] as string, ["start", ...config], {
     detached: true,
-    // It will outlast the folder that it was started from.
+    // The folder that it was started from may be deleted while it runs.
     cwd: home,
     env: { ...env, THE_LOOP_HOME: home, [DETACHED]: "1" },
     stdio: ["ignore", "ignore", log, "ipc"],

@@ -10,7 +10,7 @@ export default async function stop(options: Options): Promise<void> {
   const home = homeOf(process.env);
   const holder = findHolder(home);
   const isThere = () => findHolder(home)?.pid === holder?.pid;
-  // Asked twice, since whoever has just taken the lock may not yet have cleared a dead daemon's pid away.
+  // Looked up twice: a process that has just taken the lock may not yet have deleted a dead daemon's pid.
   if (holder?.daemon) await sleep(50);
   if (!holder?.daemon || !isThere())
     return printResult(options, { running: false, stopped: false, pid: null }, () => "the-loop is not running.");

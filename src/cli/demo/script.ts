@@ -5,7 +5,7 @@ import { type Answerer, type Asking, keyword } from "../live/walk.js";
 
 const KEPT = ["design", "design-approval"];
 const MORE_WORK = "Please also say so in the README.";
-/** A real agent could go on asking for ever. */
+/** The script gives up after this many answers, since a real agent could go on asking for ever. */
 const MOST_ANSWERS = 12;
 
 /** Answers the demo's gates as a person in a hurry would. */

@@ -1,6 +1,6 @@
 import type { ItemDetail } from "../../engine/views.js";
 import { columns, paint, quoted } from "../output.js";
-import { standing } from "../show/item.js";
+import { statusAndNodeText } from "../show/item.js";
 import { typed } from "../words.js";
 import { TICKET } from "./shop.js";
 
@@ -36,7 +36,7 @@ export const demoWords = {
     ].join("\n"),
 
   unfinished: (item: ItemDetail, path: string) =>
-    `The demo ends here, with its ticket ${standing(item)}. Its repository is left in ${path}.`,
+    `The demo ends here, with its ticket ${statusAndNodeText(item)}. Its repository is left in ${path}.`,
 
   lingering: "The dashboard stays up until you leave.",
 };

@@ -4,7 +4,7 @@ import type { Connection } from "../connection.js";
 import { INTERRUPTED, interruption } from "../interruption.js";
 import type { Options } from "../options.js";
 import { paint, say } from "../output.js";
-import { standing, usageText } from "../show/item.js";
+import { statusAndNodeText, usageText } from "../show/item.js";
 import { readable } from "../show/markdown.js";
 import { indented, widthFor } from "../show/wrap.js";
 import { howTo, words } from "../words.js";
@@ -28,18 +28,18 @@ export function showRequest(item: ItemDetail, seen: Set<string>): void {
   say(`\n${indented(readable(latest.body, widthFor(process.stderr) - 2), paint("yellow", "┃ "))}\n`);
 }
 
-/** Where a command leaves an item. For a local one that is complete, it ends with the merge command. */
+/** An item's status and cost, as a command's last words. A complete local item also gets its merge command. */
 export async function outcomeText({ operations }: Connection, item: ItemDetail, options: Options): Promise<string> {
   const cost = item.usage?.turns ? ` (${usageText(item.usage)})` : "";
-  const head = `${item.ref} is ${standing(item)}${cost}.`;
+  const head = `${item.ref} is ${statusAndNodeText(item)}${cost}.`;
   if (item.status !== "complete" || refOf(item.ref).tracker !== "local") return head;
   const { changes } = await operations.artifacts({ workItem: item.ref });
   const dir = options.repoGiven ? options.repo : null;
   return `${head}\n${item.branch && changes.length > 0 ? words.merge(item.branch, dir) : words.nothingToMerge}`;
 }
 
-/** How to take an item on from where this command leaves it, if it has not ended. */
-export function wayOn(connection: Connection, item: ItemDetail): string | null {
+/** What the person should type next. Null if the item has ended. */
+export function nextStepText(connection: Connection, item: ItemDetail): string | null {
   const how = howTo(item.ref, connection.config);
   if (!item.settled) return `${words.interrupted} ${connection.isDaemon() ? how.watch : how.resume}`;
   if (item.status === "unarmed") return how.arm;
@@ -47,12 +47,12 @@ export function wayOn(connection: Connection, item: ItemDetail): string | null {
   return item.status === "paused" || item.status === "stopped" ? how.resume : null;
 }
 
-/** With no daemon nobody else would do what a command set going, so it stays. Gives an exit code if it is interrupted. */
+/** With no daemon, this process does the item's work until it settles. Gives the exit code: 0 unless it is interrupted. */
 export async function carry(connection: Connection, ref: string): Promise<number> {
   if (connection.isDaemon()) return 0;
   const tell = await createNarrator(connection.operations, ref);
   const item = await untilSettled(connection, ref, tell, interruption().signal);
   if (item.settled) return 0;
-  say(wayOn(connection, item) ?? "");
+  say(nextStepText(connection, item) ?? "");
   return INTERRUPTED;
 }

@@ -9,7 +9,7 @@ import type { Answerer, Asking } from "./walk.js";
 export const echo = (who: string, answer: string): void =>
   say(`${indented(plain(answer), paint("green", `${who}› `))}\n`);
 
-/** An answer is one line, but for a checklist, which ends with the line after its list, and a goal, with a blank line. */
+/** An answer is one line. A checklist runs on to the first line after its list, and a goal to a blank line. */
 function isWhole({ asks }: Asking, lines: string[]): boolean {
   const last = lines.at(-1)?.trim() ?? "";
   if (asks.kind === "goal") return last === "" && readGoal(lines.join("\n")) !== null;

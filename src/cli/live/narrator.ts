@@ -10,26 +10,26 @@ import { statusLine } from "./status-line.js";
 
 const LONGEST_LINE = 160;
 
-type News = { at: string } & ({ event: JournalEvent } | { entry: Entry });
+type Update = { at: string } & ({ event: JournalEvent } | { entry: Entry });
 
-/** Tells on standard error what an item does from now on: its nodes, its agent's doings, its tests. */
+/** Prints on standard error what an item does from now on: its nodes, its agent's messages and tools, its tests. */
 export async function createNarrator(operations: Operations, workItem: string) {
   const after = { event: 0, entry: 0 };
-  let untold: News[] = [];
+  let deferred: Update[] = [];
   let speech: Entry | undefined;
 
-  async function read(): Promise<News[]> {
-    const news: News[] = [];
-    for (let before = -1; news.length > before; ) {
-      before = news.length;
+  async function read(): Promise<Update[]> {
+    const updates: Update[] = [];
+    for (let before = -1; updates.length > before; ) {
+      before = updates.length;
       const events = await operations.events({ workItem, after: after.event });
       const { entries, next } = await operations.transcript({ workItem, after: after.entry });
       after.event = events.at(-1)?.id ?? after.event;
       after.entry = next;
-      for (const entry of entries) news.push({ at: entry.at, entry });
-      for (const event of events) news.push({ at: event.at, event });
+      for (const entry of entries) updates.push({ at: entry.at, entry });
+      for (const event of events) updates.push({ at: event.at, event });
     }
-    return news;
+    return updates;
   }
 
   /** Only the first paragraph: a report is shown whole at its gate, and everything is in `logs`. */
@@ -57,13 +57,13 @@ export async function createNarrator(operations: Operations, workItem: string) {
 
   await unlessUnknown(read());
   return async function tell(item: ItemDetail): Promise<void> {
-    if (statusLine.isHeld) return;
-    // The journal and the transcript are read one after the other, so only what is older than both reads is in order.
+    if (statusLine.isSuspended) return;
+    // The journal and the transcript are read one after the other, so what came during the reads waits for the next call.
     const now = new Date().toISOString();
-    const news = [...untold, ...(await read())].sort((a, b) => a.at.localeCompare(b.at));
-    const isDue = ({ at }: News) => item.settled || at < now;
-    untold = news.filter((one) => !isDue(one));
-    for (const one of news.filter(isDue)) "event" in one ? tellEvent(one.event) : tellEntry(one.entry);
+    const updates = [...deferred, ...(await read())].sort((a, b) => a.at.localeCompare(b.at));
+    const isDue = ({ at }: Update) => item.settled || at < now;
+    deferred = updates.filter((one) => !isDue(one));
+    for (const one of updates.filter(isDue)) "event" in one ? tellEvent(one.event) : tellEntry(one.entry);
     if (item.settled) {
       endSpeech();
       statusLine.clear();

@@ -6,10 +6,10 @@ const FRAMES = "◐◓◑◒";
 /** A spinner on the terminal's last line. Unlike a prompt library's, it leaves Ctrl-C and standard input alone. */
 class StatusLine {
   #shown = false;
-  #held = false;
+  #suspended = false;
 
   show(text: string): void {
-    if (!process.stderr.isTTY || this.#held) return;
+    if (!process.stderr.isTTY || this.#suspended) return;
     const frame = FRAMES[Math.floor(Date.now() / 150) % FRAMES.length] ?? "";
     this.clear();
     const line = paint("dim", oneLine(text).slice(0, (process.stderr.columns || 80) - 4));
@@ -30,18 +30,18 @@ class StatusLine {
     say(text);
   }
 
-  get isHeld(): boolean {
-    return this.#held;
+  get isSuspended(): boolean {
+    return this.#suspended;
   }
 
-  /** Keeps the terminal free for a question. */
-  async hold<T>(ask: () => Promise<T>): Promise<T> {
+  /** Hides the spinner while `ask` uses the terminal. */
+  async suspendFor<T>(ask: () => Promise<T>): Promise<T> {
     this.clear();
-    this.#held = true;
+    this.#suspended = true;
     try {
       return await ask();
     } finally {
-      this.#held = false;
+      this.#suspended = false;
     }
   }
 }

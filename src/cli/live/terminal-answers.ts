@@ -11,7 +11,7 @@ type Choice = [label: string, act: () => Promise<string | null | undefined>];
 
 const PATCH_STYLES = { "+": "green", "-": "red", "@": "cyan", d: "bold" } as const;
 
-/** The signature of a phase selection in which only `ticked` of the optional nodes run. */
+/** The `execute` comment for a phase selection in which only `ticked` of the optional nodes run. */
 export function selection(graph: Graph, ticked: (id: string) => boolean, execute: string): string {
   const boxes = optional(graph).map(({ id }) => `- [${ticked(id) ? "x" : " "}] ${id}`);
   return `${boxes.join("\n")}\n\n${execute}`;
@@ -21,7 +21,7 @@ const optional = (graph: Graph) => graph.nodes.filter(({ skippable, optIn }) => 
 
 const BOOKKEEPING = /^diff --git .*\/(graph-state\.json|execution-log\.md)\n/;
 
-/** A diff in colour, less the walk's own records, which would bury the work. */
+/** A diff in colour, without the state file and the execution log, which would bury the change. */
 function patchText(patch: string): string {
   const files = plain(patch).split(/^(?=diff --git )/m);
   return files
@@ -133,11 +133,11 @@ export function permissionAsker(interrupt: AbortController) {
     const allowed = await confirm({ output: process.stderr, signal: interrupt.signal, message, ...labels });
     if (typeof allowed !== "symbol") return allowed;
     interrupt.abort();
-    // Given a refusal, the agent might finish its turn without the step. Unanswered, it asks again when resumed.
+    // An interrupted question gets no answer: a refusal could make the agent finish its turn without the step.
     return new Promise<boolean>(() => {});
   };
   return ({ title }: { title: string }): Promise<boolean> => {
-    const answer = queue.then(() => statusLine.hold(() => ask(title)));
+    const answer = queue.then(() => statusLine.suspendFor(() => ask(title)));
     queue = answer;
     return answer;
   };

@@ -1,7 +1,7 @@
 import type { Operations } from "../../engine/ports/operations.js";
 import type { ItemDetail } from "../../engine/views.js";
 
-/** Neither the transcript nor the last of an item's comments comes with an event. */
+/** No event marks a new transcript entry or a posted comment, so the item is also read at this interval. */
 const LOOK_EVERY_MS = 150;
 
 /**

@@ -36,7 +36,7 @@ export function itemJson({ ref, workItem, title, loop, currentNode, status, bran
   return { ref, workItem, title, loop, currentNode, status, branch, pullRequest, usage };
 }
 
-export function standing({ status, currentNode }: Pick<Item, "status" | "currentNode">): string {
+export function statusAndNodeText({ status, currentNode }: Pick<Item, "status" | "currentNode">): string {
   if (!currentNode || currentNode === status) return statusText(status);
   if (currentNode === "cleanup") return `${statusText(status)}, with its checkout released`;
   return `${statusText(status)} ${status === "working" ? "on the node" : "at"} ${currentNode}`;
@@ -51,7 +51,7 @@ export function usageText(usage: NonNullable<Item["usage"]>): string {
 
 export function summaryText(item: ItemDetail): string {
   const facts = {
-    status: standing(item),
+    status: statusAndNodeText(item),
     "needs you": item.asks && oneLine(item.asks.summary),
     now: item.activity && oneLine(item.activity),
     loop: item.loop,

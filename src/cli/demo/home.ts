@@ -16,10 +16,10 @@ export function scriptedSettings(isWatched: boolean) {
 }
 
 /**
- * Makes the demo's repository and a home of its own with these settings. Only for a real agent, which needs its
- * key or login, is the operator's environment kept.
+ * Makes the demo's repository, and a home of its own with these settings. `keepsEnvironment` passes on the operator's
+ * environment, since a real agent needs its key or login.
  */
-export function setStage(settings: object, keepsEnvironment: boolean) {
+export function createDemoHome(settings: object, keepsEnvironment: boolean) {
   const root = realpathSync(mkdtempSync(join(tmpdir(), "the-loop-demo-")));
   const [path, home] = [join(root, "shop"), join(root, "the-loop")];
   const scratch = {
