@@ -3,7 +3,7 @@ import { LoopError, Outage } from "../../errors.js";
 import { words } from "../words.js";
 import type { Service } from "./service.js";
 
-export interface Reply {
+export interface HttpResponse {
   /** `GET /repos/acme/shop`, for messages. */
   request: string;
   status: number;
@@ -33,12 +33,12 @@ export const tolerate =
   };
 
 /** The forge's own clock, in milliseconds. */
-export const timeOf = (reply: Reply): number => Date.parse(reply.headers.get("date") ?? "") || Date.now();
+export const timeOf = (reply: HttpResponse): number => Date.parse(reply.headers.get("date") ?? "") || Date.now();
 
 /** `patience` gives the milliseconds to wait after a rate limit that names no time. */
 export function failureOf(
   service: Service,
-  reply: Reply,
+  reply: HttpResponse,
   credentialFix: string,
   patience: () => number,
 ): Outage | Refusal {
@@ -58,7 +58,7 @@ export function failureOf(
 }
 
 /** Measured on the forge's clock and then laid on ours, since the two may differ. */
-export function retryAt(reply: Reply): Date | undefined {
+export function retryAt(reply: HttpResponse): Date | undefined {
   const after = reply.headers.get("retry-after");
   const reset = reply.headers.get("x-ratelimit-remaining") === "0" && reply.headers.get("x-ratelimit-reset");
   let wait = Number.NaN;

@@ -3,7 +3,7 @@ import { LoopError, messageOf, Outage } from "../../errors.js";
 import { words } from "../words.js";
 import { type Allowance, takingTurns } from "./allowance.js";
 import type { Credential } from "./credential.js";
-import { failureOf, Refusal, type Reply } from "./failures.js";
+import { failureOf, type HttpResponse, Refusal } from "./failures.js";
 import type { Service } from "./service.js";
 
 type Method = "GET" | "POST" | "PUT" | "PATCH" | "DELETE";
@@ -36,7 +36,7 @@ export class Http {
     return this.parse(await this.send(method, path, { body }), schema);
   }
 
-  parse<T>(reply: Reply, schema: z.ZodType<T>): T {
+  parse<T>(reply: HttpResponse, schema: z.ZodType<T>): T {
     try {
       return schema.parse(JSON.parse(reply.text));
     } catch (error) {
@@ -48,12 +48,12 @@ export class Http {
   }
 
   /** `path` is under the API's root, or a whole URL. */
-  async send(method: Method, path: string, options: Options = {}): Promise<Reply> {
+  async send(method: Method, path: string, options: Options = {}): Promise<HttpResponse> {
     const request = () => this.sendNow(method, path, options);
     return method === "GET" || options.onlyReads ? request() : this.allowance.write(request);
   }
 
-  private async sendNow(method: Method, path: string, options: Options): Promise<Reply> {
+  private async sendNow(method: Method, path: string, options: Options): Promise<HttpResponse> {
     const { blockedUntil } = this.allowance;
     if (blockedUntil && blockedUntil > new Date())
       throw new Outage(words.limited(this.service, blockedUntil), blockedUntil);
@@ -84,7 +84,7 @@ export class Http {
   }
 
   /** Left to fetch, a POST that meets the 301 of a renamed repository would turn into a GET and seem to succeed. */
-  private async follow(method: Method, first: URL, token: string, options: Options): Promise<Reply> {
+  private async follow(method: Method, first: URL, token: string, options: Options): Promise<HttpResponse> {
     const began = Date.now();
     let url = first;
     for (let hops = 0; ; hops++) {

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { type Reply, timeOf } from "./failures.js";
+import { type HttpResponse, timeOf } from "./failures.js";
 import type { Http } from "./http.js";
 
 /** The pages of a list as last read, to ask whether any has changed. */
@@ -45,7 +45,7 @@ export class List<T extends { id: number }> {
   }
 
   /** An entry slips between two pages when one before it is deleted, so a long list is read until nothing new turns up. */
-  async read(firstPage?: Reply): Promise<Listing<T>> {
+  async read(firstPage?: HttpResponse): Promise<Listing<T>> {
     const first = firstPage ?? (await this.page(this.query));
     let { entries, tags } = await this.walk(first);
     for (let pass = 1; pass < 4 && tags.length > 1; pass++) {
@@ -59,7 +59,7 @@ export class List<T extends { id: number }> {
     return { entries: [...entries.values()], tags, at: timeOf(first) - first.tookMs };
   }
 
-  private async walk(first: Reply) {
+  private async walk(first: HttpResponse) {
     const entries = new Map<number, T>();
     const tags: PageTags = [];
     for (let reply = first, query = this.query; ; reply = await this.page(query)) {
@@ -77,7 +77,7 @@ export class List<T extends { id: number }> {
     }
   }
 
-  private async page(query: string, etag?: string | null): Promise<Reply> {
+  private async page(query: string, etag?: string | null): Promise<HttpResponse> {
     const reply = await this.http.send("GET", `${this.path}?${query}`, { etag });
     this.redirected ||= reply.redirected;
     return reply;
