@@ -19,6 +19,7 @@ const ROWS = {
   prompt: "rows/prompt.ts",
   polling: "rows/polling.ts",
   machines: "rows/machines.ts",
+  relay: "rows/relay.ts",
 };
 
 const { values, positionals } = parseArgs({ options: { write: { type: "boolean" } }, allowPositionals: true });
