@@ -1,7 +1,7 @@
 import { DOCUMENTS, LOG_ENTRIES } from "../src/agents/demo/documents.js";
-import { loadLoop } from "../src/config/loops.js";
+import { loadLoop } from "../src/config/loops/shipped.js";
 import { path } from "../src/process/loop.js";
-import { emptyNode, emptyRecord, formatRecord, LOG_FILE, STATE_FILE } from "../src/process/record.js";
+import { emptyNode, emptyStateFile, formatStateFile, LOG_FILE, STATE_FILE } from "../src/process/state-file.js";
 
 /** About 1 KB with the blocks that specs are made of. */
 const passage = (n: number) => `
@@ -40,11 +40,11 @@ export function specFolder(number: number, bytes: number) {
   }
 
   const loop = loadLoop("work-item");
-  const record = { ...emptyRecord(`issue-${number}`, loop.name), currentNode: "complete" };
+  const record = { ...emptyStateFile(`issue-${number}`, loop.name), currentNode: "complete" };
   for (const { id, actor } of path(loop)) {
     const outcome = id === loop.start ? "selected" : actor === "human" ? "approved" : "pass";
     record.nodes[id] = { ...emptyNode(), attempts: 1, outcome };
   }
-  const files = [...texts, [STATE_FILE, formatRecord(record)]];
+  const files = [...texts, [STATE_FILE, formatStateFile(record)]];
   return Object.fromEntries(files.map(([name, text]) => [`docs/specs/issue-${number}/${name}`, text]));
 }

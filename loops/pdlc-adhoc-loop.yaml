@@ -1,5 +1,13 @@
 version: 1
 name: pdlc-adhoc-loop
+alias: adhoc
+description: "A small task: the work, your tests, your review."
+command: do
+on: { keyword: the-loop do }
+keywordIsReply: true
+logs: false
+finalReport: last-turn
+context: "This is an ad-hoc task: there is no spec chain, and a pull request is optional."
 start: work
 
 nodes:

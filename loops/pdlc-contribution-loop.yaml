@@ -1,5 +1,12 @@
 version: 1
 name: pdlc-contribution-loop
+alias: contribution
+description: Join work that someone else has in progress, towards a stated goal.
+command: contribute
+on: { keyword: the-loop contribute }
+armedOn: [ticket, pull-request]
+adopts: false
+closesTicket: false
 start: goal-definition
 
 skipSets:

@@ -1,5 +1,9 @@
 version: 1
 name: pdlc-pr-loop
+alias: pr
+description: Test and review one more pull request that closes an item's ticket.
+command: start
+armedOn: [inner]
 start: implementation
 
 nodes:

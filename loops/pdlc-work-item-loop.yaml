@@ -1,5 +1,10 @@
 version: 1
 name: pdlc-work-item-loop
+alias: work-item
+description: "The whole process: requirements and a design to approve, then code, verification and three reviews."
+command: start
+on: { keyword: the-loop start }
+default: true
 start: phase-selection
 
 skipSets:
@@ -11,7 +16,11 @@ nodes:
     description: A person chooses which phases run.
     phase: phase-selection
     required: true
-    entry: [set-phase-label, log-entry, post-phase-selection]
+    entry:
+      - set-phase-label
+      - log-entry
+      - hook: post-phase-selection
+        with: { offersPullRequest: true }
     exit:
       - classify-phase-selection
 

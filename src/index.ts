@@ -1,7 +1,7 @@
-import { loadLoop } from "./config/loops.js";
+import { loadLoop, shippedLoops } from "./config/loops/shipped.js";
+import { defaultKeywords } from "./config/vocabulary.js";
 import { explain } from "./process/explain.js";
-import { DEFAULT_LOOP } from "./process/loop.js";
-import { DEFAULT_KEYWORDS, type Keywords } from "./reading/commands.js";
+import type { Keywords } from "./reading/commands.js";
 
 export { check } from "./config/check.js";
 export type { Operations as Client } from "./engine/ports/operations.js";
@@ -24,4 +24,8 @@ export { loadLoop };
 
 /** How a comment would be read, as `the-loop explain` gives it. `at` names a gate. */
 export const readComment = (body: string, { at, keywords }: { at?: string; keywords?: Partial<Keywords> } = {}) =>
-  explain(loadLoop(DEFAULT_LOOP), body, { at, keywords: { ...DEFAULT_KEYWORDS, ...keywords } });
+  explain(
+    { loops: shippedLoops(), keywords: { ...defaultKeywords(shippedLoops()), ...keywords } as Keywords },
+    body,
+    at,
+  );

@@ -1,7 +1,5 @@
-import type { CommandName } from "../reading/commands.js";
-
 /** A ticket's keywords look like commands, so people type them in a shell. Two of them are commands too. */
-const KEYWORDS: Record<CommandName, "comment" | "both"> = {
+const KEYWORDS: Record<string, "comment" | "both"> = {
   start: "both",
   do: "comment",
   contribute: "comment",
@@ -12,7 +10,7 @@ const KEYWORDS: Record<CommandName, "comment" | "both"> = {
   cleanup: "comment",
 };
 
-export const isCommentOnly = (word: string): boolean => KEYWORDS[word as CommandName] === "comment";
+export const isCommentOnly = (word: string): boolean => KEYWORDS[word as string] === "comment";
 
 /** What to try after a command line that Commander refused with `code`. */
 export function usageAdvice([word = ""]: string[], code: string): string {

@@ -1,6 +1,6 @@
 import type { OperatorConfig } from "../config/operator.js";
 import type { Item, Skips } from "../engine/views.js";
-import { type CommandName, keywordFor } from "../reading/commands.js";
+import { keywordFor } from "../reading/commands.js";
 import { paint, quoted } from "./output.js";
 
 export const SKIP_REFUSALS: Record<Skips["rejected"][number]["reason"], string> = {
@@ -18,7 +18,7 @@ const doubleQuoted = (text: string) => (/["$`\\!]/.test(text) ? quoted(text) : `
 /** What to type next for an item, as this deployment spells it. */
 export function howTo(ref: string, config: OperatorConfig) {
   const comment = (text: string) => typed(`the-loop comment ${quoted(ref)} ${doubleQuoted(text)} --wait`);
-  const command = (name: CommandName) => comment(keywordFor(config.routing.control.keywords, name));
+  const command = (name: string) => comment(keywordFor(config.routing.control.keywords, name));
   const answers: Record<NonNullable<Item["asks"]>["kind"], string> = {
     selection: `To run every phase:\n${command("execute")}`,
     goal: `To give the goal and its success criteria, on standard input:\n${comment("-")}`,
@@ -40,7 +40,7 @@ export const words = {
   emptyTask: 'The task is empty. Say what is wanted: the-loop run "Add a dark theme".',
   emptyComment: "The comment is empty. Give its text, or - to read it from standard input.",
   noSuchLoop: (name: string, names: string[]) => `--loop cannot be ${name} here. Give one of: ${names.join(", ")}.`,
-  keywordOff: (name: CommandName) =>
+  keywordOff: (name: string) =>
     `The ${name} command is switched off. Give it a keyword under routing.control.keywords in your config.`,
   noGit: "git is not installed, or not on PATH. Install it from https://git-scm.com, then run the command again.",
   noRepository: (dir: string) =>

@@ -2,11 +2,12 @@ import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { dirname, join, resolve, sep } from "node:path";
 import type { CheckReport } from "../engine/views.js";
 import { LoopError } from "../errors.js";
+import { defaultLoop, isInner, resolveOuterLoop } from "../process/catalog.js";
 import { checkWalk } from "../process/check.js";
-import { LOOP_NAMES, resolveOuterLoop } from "../process/loop.js";
-import { emptyRecord, parseRecord, STATE_FILE } from "../process/record.js";
+import { END, lastGate } from "../process/loop.js";
+import { emptyStateFile, parseStateFile, STATE_FILE } from "../process/state-file.js";
 import { type Outline, outline } from "../reading/artifact.js";
-import { loadLoop } from "./loops.js";
+import { findShipped, shippedLoops } from "./loops/shipped.js";
 import { numberedFolders, specFolders } from "./spec-folders.js";
 
 const LARGEST_FILE = 5 * 1024 * 1024;
@@ -95,7 +96,7 @@ function checkFolder(
   };
   const recordIn = (name: string) => {
     const text = read(name);
-    return text === null ? null : parseRecord(text, `${dir}/${name}`, workItem);
+    return text === null ? null : parseStateFile(text, `${dir}/${name}`, workItem);
   };
   const outlines = new Map<string, Outline | null>();
   const outlineOf = (name: string) => {
@@ -104,17 +105,29 @@ function checkFolder(
     return outlines.get(name) ?? null;
   };
 
-  const record = { ...(recordIn(STATE_FILE) ?? emptyRecord(workItem)), workItem };
-  const guessed = exists("contribution.md") ? LOOP_NAMES.contribution : LOOP_NAMES["work-item"];
-  const { name, warning } = pull ? { name: LOOP_NAMES.pr, warning: null } : resolveOuterLoop(record.loop || guessed);
+  const record = { ...(recordIn(STATE_FILE) ?? emptyStateFile(workItem)), workItem };
+  const { loop, warning } = loopOf(record.loop, pull !== null, exists);
   // On a forge an inner loop's state file ends at its last gate, and is in this tree only once it was merged.
-  const unfinishedInnerLoops = numberedFolders(join(root, dir, "pr-loops"), "pr-").filter(
-    (inner) => !["pr-approval", "complete"].includes(recordIn(`pr-loops/pr-${inner}/${STATE_FILE}`)?.currentNode ?? ""),
-  );
+  const unfinishedInnerLoops = numberedFolders(join(root, dir, "pr-loops"), "pr-").filter((inner) => {
+    const ends = [lastGate(defaultLoop(shippedLoops(), true))?.id, END.complete];
+    return !ends.includes(recordIn(`pr-loops/pr-${inner}/${STATE_FILE}`)?.currentNode ?? "");
+  });
   const report = checkWalk(
-    { loop: loadLoop(name), record, dir, exists, outline: outlineOf, unfinishedInnerLoops },
+    { loop, stateFile: record, dir, exists, outline: outlineOf, unfinishedInnerLoops },
     recompute,
   );
   if (warning) report.nodes[0]?.messages.push(`warning: ${warning}`);
   return report;
+}
+
+/** With no state file to name it, the loop is the first whose files are there. */
+function loopOf(named: string, isInnerFolder: boolean, exists: (name: string) => boolean) {
+  const found = named && findShipped(named);
+  if (found && isInner(found) === isInnerFolder) return { loop: found, warning: null };
+  const loops = shippedLoops();
+  if (isInnerFolder) return { loop: defaultLoop(loops, true), warning: null };
+  const guessed = loops.find(
+    (loop) => !loop.isDefault && loop.record === "branch" && loop.nodes.some(({ produces }) => produces.some(exists)),
+  );
+  return resolveOuterLoop(loops, named || guessed?.name);
 }

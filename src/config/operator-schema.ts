@@ -1,10 +1,12 @@
 import { z } from "zod";
 import { presetNames } from "../agents/presets.js";
-import { type CommandName, DEFAULT_KEYWORDS } from "../reading/commands.js";
+import { isInner } from "../process/catalog.js";
 import { OTHER_CI_FILES } from "./ci-files.js";
 import { section, text, variable } from "./keys.js";
+import { shippedLoops } from "./loops/shipped.js";
 import { caps, gateway, mcpServers, sandbox } from "./sandbox-schema.js";
 import { PROTECTED_CI, repo, trackers, user } from "./tracker-schema.js";
+import { defaultKeywords } from "./vocabulary.js";
 
 // A timer set further ahead than 24 days fires at once.
 const minutes = z.number().positive().max(10_080);
@@ -12,12 +14,21 @@ const dollars = z.number().nonnegative().nullable().default(null);
 const host = text.default("127.0.0.1").describe("The address to listen on.");
 const port = z.int().min(0).max(65_535).describe("The port to listen on; 0 picks a free one.");
 
-const keyword = (name: CommandName, does: string) => z.string().trim().default(DEFAULT_KEYWORDS[name]).describe(does);
+const defaults = defaultKeywords(shippedLoops());
+
+const keyword = (name: string, does: string) =>
+  z
+    .string()
+    .trim()
+    .default(defaults[name] ?? "")
+    .describe(does);
+
+const armingKeywords = shippedLoops()
+  .filter((loop) => !isInner(loop))
+  .map(({ command, name }) => [command, keyword(command, `Arms an item in \`${name}\`.`)] as const);
 
 const keywords = section({
-  start: keyword("start", "Arms an item in the work item loop."),
-  do: keyword("do", "Arms an item in the ad-hoc loop."),
-  contribute: keyword("contribute", "Arms an item in the contribution loop."),
+  ...Object.fromEntries(armingKeywords),
   execute: keyword("execute", "Signs the phase selection. It cannot be switched off."),
   pause: keyword("pause", "Holds an item once its turn ends."),
   resume: keyword("resume", "Continues a paused, stopped or escalated item."),

@@ -5,9 +5,10 @@ import { agentOf } from "../agents/definition.js";
 import { keysOf, presetNames } from "../agents/presets.js";
 import { LoopError, messageOf } from "../errors.js";
 import { parseHostPattern } from "../hosts.js";
-import { COMMANDS, keywordFor } from "../reading/commands.js";
+import { keywordFor } from "../reading/commands.js";
 import { isRestricted } from "../workspace/sandbox/spec.js";
 import { suggestion } from "./keys.js";
+import { shippedLoops } from "./loops/shipped.js";
 import { type OperatorConfig, operatorSchema } from "./operator-schema.js";
 import { type Problem, parseConfig, refuseIfTooLarge } from "./parse.js";
 import { addressProblem, makePathsAbsolute, trackerSecrets } from "./tracker-schema.js";
@@ -91,7 +92,7 @@ function* userProblems({ repos, routing }: OperatorConfig): Iterable<Problem> {
 
 function* keywordProblems({ routing }: OperatorConfig): Iterable<Problem> {
   const owners = new Map<string, string>();
-  for (const name of COMMANDS) {
+  for (const name of Object.keys(routing.control.keywords)) {
     const words = keywordFor(routing.control.keywords, name).toLowerCase();
     const owner = words && owners.get(words);
     const message = `is also the keyword of ${owner}. Give each command its own`;
@@ -114,8 +115,11 @@ function* agentProblems({ agents }: OperatorConfig): Iterable<Problem> {
       message: `names ${name}, which is no preset and is not under agents.define. ${suggestion(name, known)}`,
     };
   }
-  for (const stage of Object.keys(agents.stages).filter((stage) => !stages().includes(stage))) {
-    yield { path: ["agents", "stages", stage], message: `is not a stage. ${suggestion(stage, stages())}` };
+  for (const stage of Object.keys(agents.stages).filter((stage) => !stages(shippedLoops()).includes(stage))) {
+    yield {
+      path: ["agents", "stages", stage],
+      message: `is not a stage. ${suggestion(stage, stages(shippedLoops()))}`,
+    };
   }
   for (const [name, agent] of Object.entries(agents.define)) {
     if (!agent.preset && !agent.command)

@@ -2,6 +2,7 @@ import { posix } from "node:path";
 import { z } from "zod";
 import type { RepoConfig } from "../process/facts.js";
 import { distance, section, suggestion, text } from "./keys.js";
+import { shippedLoops } from "./loops/shipped.js";
 import { type Problem, parseConfig } from "./parse.js";
 import { checkableNodes } from "./vocabulary.js";
 
@@ -64,7 +65,10 @@ function* misspeltKeys(config: object): Iterable<Problem> {
 }
 
 function* unknownNodes(checks: RepoConfig["checks"]): Iterable<Problem> {
-  const unknown = Object.keys(checks).find((node) => !checkableNodes().includes(node));
+  const unknown = Object.keys(checks).find((node) => !checkableNodes(shippedLoops()).includes(node));
   if (unknown !== undefined)
-    yield { path: ["checks", unknown], message: `is not an agent's node. ${suggestion(unknown, checkableNodes())}` };
+    yield {
+      path: ["checks", unknown],
+      message: `is not an agent's node. ${suggestion(unknown, checkableNodes(shippedLoops()))}`,
+    };
 }

@@ -4,7 +4,7 @@ import { LANES, type Lane } from "../process/effects.js";
 import type { Result } from "../process/inputs.js";
 import { step } from "../process/step.js";
 import { redact } from "../reading/inert.js";
-import { type Context, contextOf } from "./effects/context.js";
+import { contextOf, type EffectContext } from "./effects/context.js";
 import { perform } from "./effects/perform.js";
 import { fenced } from "./fence.js";
 import type { Ports } from "./ports/ports.js";
@@ -16,7 +16,7 @@ import { itemView, watchedPull } from "./present.js";
 export type Queue = "inbox" | Lane;
 export const QUEUES: Queue[] = ["inbox", "work", "output", "notify"];
 
-const SURPRISES = 4;
+const UNKNOWN_FAILURES = 4;
 const LOST = new Error("another machine has taken this over");
 const backoff = (attempt: number) => Math.min(300_000, 1000 * 2 ** (attempt - 1));
 
@@ -63,9 +63,9 @@ export class Engine extends EventEmitter<{ due: [ref: string, queue: Queue]; cha
   }
 
   private async check(job: Job, running: AbortController): Promise<void> {
-    const standing = await this.ports.store.standing?.(job);
-    if (standing === "cancelled") running.abort();
-    if (standing === "lost") running.abort(LOST);
+    const claim = await this.ports.store.claimStatus?.(job);
+    if (claim === "cancelled") running.abort();
+    if (claim === "lost") running.abort(LOST);
   }
 
   /** Interrupts all work. What was under way stays in the outbox for the next start. */
@@ -76,18 +76,18 @@ export class Engine extends EventEmitter<{ due: [ref: string, queue: Queue]; cha
 
   private async advance(ref: string): Promise<"more" | null> {
     const { store, rules, log } = this.ports;
-    const commit = await store.advance(ref, (state, input) => {
+    const result = await store.advance(ref, (state, input) => {
       const next = step(rules, state, input);
       return { ...next, item: itemView(next.state, input.at), watches: watchedPull(next.state) };
     });
-    if (!commit) return null;
-    for (const { type, ...fields } of commit.events)
+    if (!result) return null;
+    for (const { type, ...fields } of result.events)
       log(type === "step.failed" ? "error" : "info", type, { ref, ...fields });
-    for (const key of commit.cancelled) this.cancel(ref, key);
+    for (const key of result.cancelled) this.cancel(ref, key);
     const lanes =
-      commit.cancelled.length > 0 ? Object.values(LANES) : commit.effects.map(({ effect }) => LANES[effect.type]);
+      result.cancelled.length > 0 ? Object.values(LANES) : result.effects.map(({ effect }) => LANES[effect.type]);
     for (const lane of new Set(lanes)) this.emit("due", ref, lane);
-    for (const { to } of commit.messages) this.emit("due", to, "inbox");
+    for (const { to } of result.messages) this.emit("due", to, "inbox");
     this.emit("changed", ref);
     return "more";
   }
@@ -109,7 +109,7 @@ export class Engine extends EventEmitter<{ due: [ref: string, queue: Queue]; cha
         await this.check(job, running);
         if (isLost()) throw LOST;
       };
-      const ports = store.standing ? fenced(this.ports, confirm) : this.ports;
+      const ports = store.claimStatus ? fenced(this.ports, confirm) : this.ports;
       const context = await contextOf(ports, job, running.signal, async (result) => {
         await confirm();
         await this.receive([deliveryOf(job, result)]);
@@ -130,7 +130,7 @@ export class Engine extends EventEmitter<{ due: [ref: string, queue: Queue]; cha
   }
 
   /** Null if it was interrupted, and must run again. */
-  private async attempt(context: Context): Promise<Finish | null> {
+  private async attempt(context: EffectContext): Promise<Finish | null> {
     const { job } = context;
     try {
       const result = await perform(context);
@@ -151,16 +151,16 @@ export class Engine extends EventEmitter<{ due: [ref: string, queue: Queue]; cha
     const error = redact(messageOf(cause), this.ports.secrets).slice(0, 4000);
     // Git has no code for a full disk, only these words.
     const passes = cause instanceof Outage || /no space left on device/i.test(error);
-    const surprise = !passes && !(cause instanceof LoopError);
-    this.ports.log(surprise ? "error" : "warn", `${effect} failed`, { ref: job.ref, attempt: job.attempt, error });
-    if (!passes && (!surprise || job.surprises >= SURPRISES)) {
+    const isUnknown = !passes && !(cause instanceof LoopError);
+    this.ports.log(isUnknown ? "error" : "warn", `${effect} failed`, { ref: job.ref, attempt: job.attempt, error });
+    if (!passes && (!isUnknown || job.unknownFailures >= UNKNOWN_FAILURES)) {
       return { outcome: "failed", error, deliveries: [deliveryOf(job, { type: "failed", effect, error })] };
     }
     const asked = cause instanceof Outage ? cause.retryAt?.getTime() : undefined;
     const at = new Date(Math.max(Date.now() + backoff(job.attempt), asked ?? 0));
     // The item hears of a delay once, however long it lasts.
     const delayed = deliveryOf(job, { type: "delayed", effect, error }, `${job.ref} ${job.key} delayed`);
-    return { outcome: "retry", error, at, surprise, deliveries: [delayed] };
+    return { outcome: "retry", error, at, isUnknown, deliveries: [delayed] };
   }
 }
 

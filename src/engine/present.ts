@@ -1,20 +1,22 @@
 import type { Loop } from "../process/loop.js";
 import { refOf } from "../process/ref.js";
-import type { Rules } from "../process/rules.js";
-import { activityOf, askOf, currentNodeOf, progressOf, statusOf } from "../process/standing.js";
-import type { ItemState } from "../process/state.js";
+import type { ItemState } from "../process/state/item.js";
+import { activityOf, askOf, currentNodeOf, progressOf, statusOf } from "../process/status.js";
 import type { Graph, Item, ItemDetail, ThreadComment } from "./views.js";
 
 export function itemView(state: ItemState, updatedAt: string): Item {
-  const { ref, record, ticket, place, pull, spent } = state;
+  const { ref, stateFile, ticket } = state;
+  const branchInfo = state.branch.info;
+  const pull = state.pullRequest.current;
+  const spent = state.spend.total;
   return {
     ref,
-    workItem: record.workItem,
+    workItem: stateFile.workItem,
     title: ticket?.title ?? "",
-    loop: state.arming?.loop ?? null,
+    loop: state.arming?.loop?.name ?? null,
     currentNode: currentNodeOf(state),
     status: statusOf(state),
-    branch: place?.branch ?? null,
+    branch: branchInfo?.branch ?? null,
     pullRequest: pull && { number: pull.number, url: pull.url },
     usage: spent,
     url: ticket?.url ?? null,
@@ -25,18 +27,19 @@ export function itemView(state: ItemState, updatedAt: string): Item {
 }
 
 export function detailView(
-  rules: Rules,
   { state, item, busy }: { state: ItemState; item: Item; busy: boolean },
   comments: ThreadComment[],
 ): ItemDetail {
-  const { arming, tests, awaiting, gate } = state;
-  const progress = arming?.loop ? progressOf(rules.loop(arming.loop), state) : [];
+  const { arming, gate } = state;
+  const { awaiting } = state.effects;
+  const tests = state.tests.last;
+  const progress = arming?.loop ? progressOf(arming.loop, state) : [];
   return {
     ...item,
     body: state.ticket?.body ?? "",
     comments,
-    commit: state.tip?.commit ?? null,
-    report: state.report,
+    commit: state.branch.tip?.commit ?? null,
+    report: state.agent.report,
     tests: tests && {
       result: tests.ok ? "passed" : tests.baseOk === false ? "failed-on-base-too" : "failed",
       command: tests.command,
@@ -45,8 +48,8 @@ export function detailView(
     },
     progress: progress.map((row) => ({
       ...row,
-      seconds: state.seconds[row.node] ?? 0,
-      usage: state.spentOn[row.node] ?? null,
+      seconds: state.spend.secondsByNode[row.node] ?? 0,
+      usage: state.spend.byNode[row.node] ?? null,
     })),
     underReview: gate?.files ?? [],
     settled: !busy && (!awaiting || item.status === "waiting"),
@@ -63,7 +66,11 @@ export const graphView = ({ name, start, nodes, edges, skipSets }: Loop): Graph 
   skipSets,
 });
 
-export function watchedPull({ ref, pull, life, released, place }: ItemState): number | null {
-  const follows = life === "live" || (life === "complete" && !place?.joined);
-  return pull?.state === "open" && follows && !released && refOf(ref).tracker !== "local" ? pull.number : null;
+export function watchedPull(state: ItemState): number | null {
+  const { ref, life } = state;
+  const { checkoutReleased } = state.branch;
+  const pull = state.pullRequest.current;
+  const branchInfo = state.branch.info;
+  const follows = life === "live" || (life === "complete" && !branchInfo?.isOthersPull);
+  return pull?.state === "open" && follows && !checkoutReleased && refOf(ref).tracker !== "local" ? pull.number : null;
 }

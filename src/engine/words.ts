@@ -1,5 +1,4 @@
 import { messageOf } from "../errors.js";
-import { LOOP_NAMES } from "../process/loop.js";
 
 const raise = (key: string) => `To go on, raise limits.${key} in the operator's config and restart the daemon.`;
 
@@ -22,7 +21,7 @@ export const words = {
     "The branch is in a fork that I may not push to. Its author can allow edits by maintainers on this pull request.",
   noPullRequests: "The local tracker has no pull requests.",
   loopFileIgnored: (paths: string[]) =>
-    `${paths.join(", ")} is not loaded: loops ship with the-loop, and a repository cannot supply one.`,
+    `${paths.join(", ")} is not loaded: loops are the operator's, and a repository cannot supply one.`,
   setupFailed: (command: string, output: string) =>
     `The set-up command \`${command}\` failed. Mend commands.setup in .the-loop/harness-config.yaml, or pass what it needs with sandbox.passEnv. Its output ended:\n\n${output.slice(-2000)}`,
   checkoutGone: "the checkout is gone",
@@ -47,7 +46,7 @@ export const words = {
   emptyComment: "The comment is empty.",
   tooLong: (what: string) => `The ${what} is over the 256 KB limit. Shorten it.`,
   emptyReason: "A reason is needed: it goes on the ticket and into the record.",
-  noSuchLoop: (name: string) => `There is no loop "${name}". Use one of: ${Object.keys(LOOP_NAMES).join(", ")}.`,
+
   escalated: (why: string) => `${why} The item is escalated until a claim passes or a person resumes it.`,
   noNodes: "Name at least one node or skip set.",
   notPlaced: (ref: string) => `${ref} has not been started, so there is nothing to check.`,

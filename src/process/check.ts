@@ -1,17 +1,17 @@
 import { LoopError } from "../errors.js";
 import type { Outline } from "../reading/artifact.js";
 import { runExitChain } from "./hooks/exit.js";
-import type { Scene } from "./hooks/hook.js";
-import { backEdge, edgeTo, findNode, type Loop, type LoopNode, path, position } from "./loop.js";
-import type { WalkRecord } from "./record.js";
+import type { HookInput } from "./hooks/hook.js";
+import { findNode, isPassed, type Loop, type LoopNode, path, position } from "./loop.js";
 import { declaredSkip, runs } from "./skips.js";
-import { forceOver } from "./standing.js";
+import type { StateFile } from "./state-file.js";
+import { forceOver } from "./status.js";
 import { findings } from "./words/findings.js";
 
-export interface Folder {
+export interface SpecFolder {
   loop: Loop;
   /** With no state file, an empty record. */
-  record: WalkRecord;
+  stateFile: StateFile;
   dir: string;
   exists(name: string): boolean;
   outline(name: string): Outline | null;
@@ -24,9 +24,9 @@ interface Finding {
 }
 
 /** Reports a walk from its files, with the very hooks that the daemon runs. */
-export function checkWalk(folder: Folder, recompute: boolean) {
-  const { loop, record } = folder;
-  const currentNode = record.currentNode || guessPointer(folder);
+export function checkWalk(folder: SpecFolder, recompute: boolean) {
+  const { loop, stateFile } = folder;
+  const currentNode = stateFile.currentNode || guessPointer(folder);
   if (!findNode(loop, currentNode)) {
     throw new LoopError(
       "misuse",
@@ -36,8 +36,8 @@ export function checkWalk(folder: Folder, recompute: boolean) {
   const pointer = position(loop, currentNode);
   const nodes = path(loop).map((node, at) => {
     const { status, messages } = judgeNode(folder, node, Math.sign(at - pointer), recompute);
-    const inert = !node.skippable && record.skips[node.id];
-    const { outcome = "", forced = false, attempts = 0 } = record.nodes[node.id] ?? {};
+    const inert = !node.skippable && stateFile.skips[node.id];
+    const { outcome = "", forced = false, attempts = 0 } = stateFile.nodes[node.id] ?? {};
     return {
       node: node.id,
       status,
@@ -48,28 +48,28 @@ export function checkWalk(folder: Folder, recompute: boolean) {
     };
   });
   const ok = nodes.slice(0, pointer + 1).every(({ status }) => status !== "block" && status !== "wait");
-  return { workItem: record.workItem, loop: loop.name, currentNode, ok, parked: record.parked, nodes };
+  return { workItem: stateFile.workItem, loop: loop.name, currentNode, ok, parked: stateFile.parked, nodes };
 }
 
-const guessPointer = ({ loop, exists }: Folder): string =>
+const guessPointer = ({ loop, exists }: SpecFolder): string =>
   loop.nodes.findLast((node) => node.produces.some(exists))?.id ?? loop.start;
 
 /** `side` is negative before the pointer, zero at it and positive after it. */
-function judgeNode(folder: Folder, node: LoopNode, side: number, recompute: boolean): Finding {
-  const { loop, record } = folder;
-  const own = record.nodes[node.id];
-  const declaration = declaredSkip(record, node);
+function judgeNode(folder: SpecFolder, node: LoopNode, side: number, recompute: boolean): Finding {
+  const { loop, stateFile } = folder;
+  const own = stateFile.nodes[node.id];
+  const declaration = declaredSkip(stateFile, node);
   if (declaration) return { status: "skip", messages: [findings.skipped(declaration)] };
-  if (!runs(record, node)) return { status: "skip", messages: [findings.notOptedIn] };
+  if (!runs(stateFile, node)) return { status: "skip", messages: [findings.notOptedIn] };
   if (node.terminal) return { status: side > 0 ? "pending" : "pass", messages: [] };
   if (side > 0 && !recompute) return { status: "pending", messages: [] };
 
   const outcome = side < 0 ? (own?.outcome ?? "") : "";
-  const leadsOn = outcome !== "skipped" && outcome !== backEdge(loop, node.id)?.on && edgeTo(loop, node.id, outcome);
+  if (node.when && outcome === "skipped") return { status: "skip", messages: [findings.untouched(node.when)] };
   const mayJudgeNothing = node.actor === "agent" && !node.exit.some((call) => call.with.adds);
-  const passed = outcome === "skip" ? mayJudgeNothing : Boolean(leadsOn);
+  const passed = isPassed(loop, node, outcome) && (outcome !== "skip" || mayJudgeNothing);
   const afresh = (): Finding => {
-    const tests: Scene["tests"] = { result: !passed ? "unknown" : outcome === "skip" ? "unconfigured" : "passed" };
+    const tests: HookInput["tests"] = { result: !passed ? "unknown" : outcome === "skip" ? "unconfigured" : "passed" };
     const unfinishedInnerLoops = side < 0 ? [] : folder.unfinishedInnerLoops;
     const { status, messages } = runExitChain({ ...folder, node, tests, unfinishedInnerLoops, replies: [] });
     return { status, messages };
@@ -77,13 +77,13 @@ function judgeNode(folder: Folder, node: LoopNode, side: number, recompute: bool
 
   if (side < 0 && own?.forced) {
     const files = recompute ? afresh() : null;
-    const forced = findings.forced(forceOver(loop, record, node.id));
+    const forced = findings.forced(forceOver(loop, stateFile, node.id));
     return files?.status === "block"
       ? { ...files, messages: [forced, ...files.messages] }
       : { status: "skip", messages: [forced] };
   }
-  if (side >= 0) return afresh();
-  if (!passed && record.currentNode) return { status: "block", messages: [findings.notRun] };
+  if (side >= 0) return node.run ? { status: "wait", messages: [findings.commandNotRun(node.run)] } : afresh();
+  if (!passed && stateFile.currentNode) return { status: "block", messages: [findings.notRun] };
   if (!passed) return recompute ? afresh() : { status: "pending", messages: [] };
   const recorded: Finding = { status: outcome === "skip" ? "skip" : "pass", messages: [] };
   const { status, messages } = recompute && node.actor === "agent" ? afresh() : recorded;

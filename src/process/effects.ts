@@ -1,24 +1,23 @@
 import type { NotificationKind, Tip } from "./facts.js";
-import type { News } from "./state.js";
-
-/** An addition to the first of `files` that exists in the spec folder. */
-export interface Note {
-  files: string[];
-  section: string;
-  text: string;
-  /** Whether a missing log is made for it. */
-  create: boolean;
-}
+import type { Loop } from "./loop.js";
+import type { AgentMessage } from "./state/agent.js";
+import type { LogEntry } from "./state/branch.js";
 
 export interface Bookkeeping {
   /** Null with the graph disabled. */
   stateFile: string | null;
-  notes: Note[];
+  logEntries: LogEntry[];
 }
 
-/** Turns, tests and git. */
+/** Turns, tests and git. `place` prepares the branch and `record` commits the bookkeeping: the API shows these names. */
 export type WorkEffect =
-  | { type: "place" }
+  | {
+      type: "place";
+      /** Null with the graph disabled. */
+      loop: Pick<Loop, "workspace" | "record" | "adopts"> | null;
+      /** The pull request that the item was armed on. */
+      onPull: number | null;
+    }
   | {
       type: "turn";
       node: string;
@@ -26,11 +25,13 @@ export type WorkEffect =
       fresh: boolean;
       tip: Tip;
       merge: string | null;
-      news: News[];
+      messages: AgentMessage[];
       bookkeeping: Bookkeeping;
       notBefore: string | null;
     }
   | { type: "inspect"; tip: Tip; files: string[]; since: Tip | null }
+  // Finds the nodes, given with their globs, whose paths differ between two commits.
+  | { type: "match"; from: string; to: string; globs: Record<string, string[]> }
   | { type: "run"; purpose: "tests" | "base" | "checks"; commit: string; commands: string[] }
   | {
       type: "record";
@@ -56,7 +57,8 @@ export type OutputEffect =
       type: "pull";
       number: number | null;
       branch: string;
-      base: string /** Null keeps the one that it has, which a person may have written. */;
+      base: string;
+      /** Null keeps the one that it has, which a person may have written. */
       title: string | null;
       body: string;
       draft: boolean;
@@ -78,6 +80,7 @@ export const LANES: Record<Effect["type"], Lane> = {
   place: "work",
   turn: "work",
   inspect: "work",
+  match: "work",
   run: "work",
   record: "work",
   save: "work",

@@ -1,9 +1,12 @@
 import { LoopError } from "../errors.js";
-import { DEFAULT_KEYWORDS, type Keywords, readCommand } from "../reading/commands.js";
+import { type Keywords, readCommand } from "../reading/commands.js";
 import { readGoal } from "../reading/goal.js";
 import { isOwn } from "../reading/markers.js";
 import { readAdhocReply, readApproval } from "../reading/verdicts.js";
+import { defaultLoop } from "./catalog.js";
 import type { Loop } from "./loop.js";
+import { findNode } from "./loop.js";
+import type { Rules } from "./rules.js";
 import { readSelection } from "./skips.js";
 
 export interface Explanation {
@@ -41,13 +44,20 @@ const readers: Record<string, (body: string, keywords: Keywords, loop: Loop) => 
 };
 
 /** How an authorized person's comment would be read, and why. */
-export function explain(loop: Loop, body: string, options: { at?: string; keywords?: Keywords } = {}): Explanation {
-  const { at, keywords = DEFAULT_KEYWORDS } = options;
-  const gate = /^(requirements|design|plan|human|pr)-approval$/.test(at ?? "") ? "approval" : at;
+export function explain(
+  { loops, keywords }: Pick<Rules, "loops" | "keywords">,
+  body: string,
+  at?: string,
+): Explanation {
+  const gate =
+    loops.flatMap((loop) => findNode(loop, at ?? null) ?? []).some(({ gate }) => gate === "approval") &&
+    !Object.hasOwn(readers, at ?? "")
+      ? "approval"
+      : at;
   if (gate !== undefined && !Object.hasOwn(readers, gate)) {
     throw new LoopError("misuse", `"${at}" is not a gate. Use one of: ${Object.keys(readers).join(", ")}.`);
   }
   if (isOwn(body)) return { reading: "own", why: "It carries the-loop's marker, so it is dropped unread." };
   const { reading, why } = readCommand(body, keywords);
-  return readers[gate ?? ""]?.(body, keywords, loop) ?? { reading, why };
+  return readers[gate ?? ""]?.(body, keywords, defaultLoop(loops)) ?? { reading, why };
 }

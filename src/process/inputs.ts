@@ -11,7 +11,9 @@ import type {
   TurnFault,
   Usage,
 } from "./facts.js";
-import type { Evidence, Placement, Shown } from "./state.js";
+import type { BranchInfo } from "./state/branch.js";
+import type { Shown } from "./state/gate.js";
+import type { Inspection } from "./state/position.js";
 
 export interface Work {
   tip: Tip;
@@ -24,7 +26,7 @@ export interface Work {
 export type Result =
   | {
       type: "placed";
-      place: Placement;
+      branchInfo: BranchInfo;
       tip: Tip;
       pushed: string | null;
       pull: Pull | null;
@@ -41,7 +43,8 @@ export type Result =
       usage: Usage | null;
       merged: string | null;
     } & ({ report: string; work: Work } | { fault: TurnFault }))
-  | { type: "inspected"; evidence: Evidence }
+  | { type: "inspected"; inspection: Inspection }
+  | { type: "matched"; touched: string[] }
   | { type: "ran"; purpose: "tests" | "base" | "checks"; commit: string; run: RunResult }
   // `changed` is what a person who drives the item by hand changed since it was last looked at.
   | { type: "recorded"; tip: Tip; shown: Shown | null; changed: string[] }
@@ -91,10 +94,12 @@ export type Observation =
   | { type: "duplicate"; thread: number }
   | { type: "inner-loop"; pull: number; finished: boolean };
 
+export type Said = Extract<Observation, { type: "comment" }>;
+
 /** What the operator asks for. */
 export type Order =
   | { type: "filed"; ticket: Ticket }
-  | { type: "start"; by: string; dir: string; loop: string; ticket: Ticket }
+  | { type: "start"; by: string; dir: string; loop?: string; ticket: Ticket }
   | { type: "claim"; node: string | null }
   | { type: "advance" }
   | { type: "skip"; tokens: string[]; by: string; reason: string }

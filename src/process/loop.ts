@@ -1,8 +1,3 @@
-export interface HookCall {
-  hook: string;
-  with: HookParams;
-}
-
 export interface HookParams {
   /** The file to read, in the item's spec folder. The node's `produces` when left out. */
   file?: string;
@@ -20,8 +15,17 @@ export interface HookParams {
   files?: string[];
   /** Show the files in full on the thread. */
   inFull?: boolean;
+  /** The checklist has a box that moves the review of the spec to a draft pull request. */
+  offersPullRequest?: boolean;
   event?: string;
 }
+
+export interface HookCall {
+  hook: string;
+  with: HookParams;
+}
+
+export type GateKind = "selection" | "goal" | "approval" | "review";
 
 export interface LoopNode {
   id: string;
@@ -35,9 +39,23 @@ export interface LoopNode {
   terminal: boolean;
   /** The files that it may write. With several, it writes exactly one. */
   produces: string[];
+  /** The slash command that has the same brief. */
   command?: string;
+  /** What the agent is asked to do. */
+  brief?: string;
+  /** What the file that it produces starts from. */
+  template?: string;
   stage?: string;
+  /** The agent that takes its turns, whatever the item's own is. */
+  agent?: string;
   session?: "inherit" | "fresh";
+  /** It judges work that it has no memory of: it hears nothing meant for the author, and the critic agent runs it. */
+  isReviewer?: boolean;
+  /** The command that the daemon runs at this node. */
+  run?: string;
+  /** Globs. The node runs only if the change touches one of them. */
+  when?: string[];
+  gate?: GateKind;
   entry: HookCall[];
   exit: HookCall[];
 }
@@ -48,38 +66,62 @@ export interface Edge {
   on: string;
 }
 
-export interface Loop {
+/** What arms an item in a loop. */
+export interface Triggers {
+  keyword?: string;
+  label?: string;
+  assigned?: boolean;
+  schedule?: { cron: string; title: string; body?: string };
+  opened?: boolean;
+  /** The only repositories in which it can be armed. */
+  repos?: string[];
+}
+
+/** All that sets a loop apart, besides its graph. */
+export interface LoopTraits {
   name: string;
+  description: string;
+  /** A shorter name. */
+  alias?: string;
+  /** The name of the command that arms it, in the config and the journal. */
+  command: string;
+  on: Triggers;
+  /** It is walked when no loop is named. */
+  isDefault: boolean;
+  /** Where it can be armed. An `inner` loop is armed on a pull request that closes another item's ticket. */
+  armedOn: ("ticket" | "pull-request" | "inner")[];
+  workspace: "branch" | "read-only";
+  /** Where the spec folder and the state file are kept. */
+  record: "branch" | "aside";
+  /** It gives a repository with no config a default one. Otherwise its record is kept aside there. */
+  adopts: boolean;
+  /** It starts an execution log. Otherwise it adds only to one that exists. */
+  logs: boolean;
+  closesTicket: boolean;
+  /** What the agent's last report speaks of. */
+  finalReport: "whole-change" | "last-turn";
+  /** Its keyword, on an item that is already in it, is an ordinary reply. */
+  keywordIsReply: boolean;
+  /** A line for the context block. */
+  context?: string;
+  /** What a read-only loop's result block may do. */
+  may: { labels: string[] };
+}
+
+export interface Loop extends LoopTraits {
   start: string;
   nodes: LoopNode[];
   edges: Edge[];
   skipSets: Record<string, string[]>;
 }
 
-export const LOOP_NAMES = {
-  "work-item": "pdlc-work-item-loop",
-  adhoc: "pdlc-adhoc-loop",
-  contribution: "pdlc-contribution-loop",
-  pr: "pdlc-pr-loop",
-} as const;
+/** The terminal nodes, whose ids are the same in every loop. */
+export const END = { complete: "complete", escalated: "escalated", cleanup: "cleanup" } as const;
 
-export type LoopName = (typeof LOOP_NAMES)[keyof typeof LOOP_NAMES];
+/** The outcomes that send work back. */
+const BACK = ["changes-requested", "more-work", "failed"];
 
-export const DEFAULT_LOOP = LOOP_NAMES["work-item"];
-
-/** The shipped loop with this short or full name. */
-export const loopNamed = (name: string): LoopName | undefined =>
-  Object.entries(LOOP_NAMES).find((names) => names.includes(name))?.[1];
-
-/** The loop that an item walks when `name` is asked for. */
-export function resolveOuterLoop(name: string): { name: LoopName; warning: string | null } {
-  const found = loopNamed(name);
-  if (found && found !== LOOP_NAMES.pr) return { name: found, warning: null };
-  return {
-    name: DEFAULT_LOOP,
-    warning: `${JSON.stringify(name)} is not a loop for a work item, so ${DEFAULT_LOOP} is used.`,
-  };
-}
+export const leadsBack = (edge: Edge): boolean => BACK.includes(edge.on);
 
 export const findNode = (loop: Loop, id: string | null): LoopNode | undefined =>
   loop.nodes.find((node) => node.id === id);
@@ -94,17 +136,27 @@ export const edgeTo = (loop: Loop, from: string, on: string): string | undefined
   loop.edges.find((edge) => edge.from === from && edge.on === on)?.to;
 
 /** The nodes that an item walks, in order: all but `escalated` and `cleanup`. */
-export const path = (loop: Loop): LoopNode[] => loop.nodes.filter((node) => !node.terminal || node.id === "complete");
+export const path = (loop: Loop): LoopNode[] => loop.nodes.filter((node) => !node.terminal || node.id === END.complete);
 
 export const position = (loop: Loop, id: string | null): number => loop.nodes.findIndex((node) => node.id === id);
 
 export const hookOf = (node: LoopNode, hook: string): HookCall | undefined =>
   [...node.entry, ...node.exit].find((call) => call.hook === hook);
 
-/** The gate whose answer completes the item. */
-export const lastGate = (loop: Loop): LoopNode =>
-  nodeOf(loop, loop.edges.find((edge) => edge.to === "complete")?.from ?? null);
+/** The gate whose answer completes the item. A read-only loop has none. */
+export const lastGate = (loop: Loop): LoopNode | undefined =>
+  loop.nodes.find(({ id, gate }) => gate && loop.edges.some(({ from, to }) => from === id && to === END.complete));
 
-/** The outcome that sends work back from a gate. */
-export const backEdge = (loop: Loop, gate: string): Edge | undefined =>
-  loop.edges.find((edge) => edge.from === gate && (edge.on === "changes-requested" || edge.on === "more-work"));
+/** The edge that sends work back from a node. */
+export const backEdge = (loop: Loop, from: string): Edge | undefined =>
+  loop.edges.find((edge) => edge.from === from && leadsBack(edge));
+
+export const hasSpecFolder = (loop: Loop): boolean => loop.logs || loop.nodes.some((node) => node.produces.length > 0);
+
+export const hasReviewer = (loop: Loop): boolean => loop.nodes.some((node) => node.isReviewer);
+
+/** Whether a node that was left with this outcome let the work go on. `skip` is an exit chain with nothing to judge. */
+export const isPassed = (loop: Loop, node: LoopNode, outcome: string): boolean =>
+  loop.edges.some(
+    (edge) => edge.from === node.id && edge.on === (outcome === "skip" ? "pass" : outcome) && !leadsBack(edge),
+  ) && outcome !== "skipped";

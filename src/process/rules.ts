@@ -1,11 +1,13 @@
 import type { Keywords } from "../reading/commands.js";
-import type { Loop, LoopName } from "./loop.js";
+import type { Loop } from "./loop.js";
 
-/** The loops, and the operator's settings that bear on a walk. */
+/** The operator's settings that bear on a walk. */
 export interface Rules {
-  loop(name: LoopName): Loop;
+  /** The loops that can be armed now. An item that is under way has a copy of its own. */
+  loops: Loop[];
   graphEnabled: boolean;
   authorizedUsers: string[];
+  /** Of the control commands, and of each loop's command. */
   keywords: Keywords;
   agents: { default: string; critic: string | null; stages: Record<string, string> };
   /** The names of the configured notifiers. */

@@ -1,6 +1,6 @@
 import { readBoxes } from "../reading/boxes.js";
 import { findNode, type Loop, type LoopNode, position } from "./loop.js";
-import type { Declaration, WalkRecord } from "./record.js";
+import type { Declaration, StateFile } from "./state-file.js";
 
 export const SURFACE_BOX = "outer-loop-on-pull-request";
 
@@ -14,17 +14,17 @@ const expand = (loop: Loop, token: string): string[] =>
   Object.hasOwn(loop.skipSets, token) ? (loop.skipSets[token] ?? []) : findNode(loop, token) ? [token] : [];
 
 /** The one resolver behind both the gate and `graph skip`. `declared` maps each node to the token that named it. */
-export function resolveSkips(loop: Loop, tokens: string[], record?: WalkRecord) {
+export function resolveSkips(loop: Loop, tokens: string[], stateFile?: StateFile) {
   const declared = new Map<string, string>();
   const rejected: Rejection[] = [];
-  const pointer = position(loop, record?.currentNode ?? null);
+  const pointer = position(loop, stateFile?.currentNode ?? null);
   for (const token of new Set(tokens)) {
     const ids = expand(loop, token);
     if (ids.length === 0) rejected.push({ token, reason: "unknown" });
     for (const id of ids) {
       if (!findNode(loop, id)?.skippable) rejected.push({ token: id, reason: "protected" });
       else if (position(loop, id) < pointer) rejected.push({ token: id, reason: "already-past" });
-      else if (record?.nodes[id]?.attempts) rejected.push({ token: id, reason: "already-entered" });
+      else if (stateFile?.nodes[id]?.attempts) rejected.push({ token: id, reason: "already-entered" });
       else if (!declared.has(id)) declared.set(id, token);
     }
   }
@@ -32,14 +32,14 @@ export function resolveSkips(loop: Loop, tokens: string[], record?: WalkRecord) 
 }
 
 /** A node's skip, if it is one that the loop allows. */
-export const declaredSkip = (record: WalkRecord, node: LoopNode): Declaration | undefined =>
-  node.skippable ? record.skips[node.id] : undefined;
+export const declaredSkip = (stateFile: StateFile, node: LoopNode): Declaration | undefined =>
+  node.skippable ? stateFile.skips[node.id] : undefined;
 
-export const declaredSkips = (record: WalkRecord, loop: Loop): [string, Declaration][] =>
-  Object.entries(record.skips).filter(([id]) => findNode(loop, id)?.skippable);
+export const declaredSkips = (stateFile: StateFile, loop: Loop): [string, Declaration][] =>
+  Object.entries(stateFile.skips).filter(([id]) => findNode(loop, id)?.skippable);
 
-export const runs = (record: WalkRecord, node: LoopNode): boolean =>
-  node.optIn ? Boolean(record.optIns[node.id]) : !declaredSkip(record, node);
+export const runs = (stateFile: StateFile, node: LoopNode): boolean =>
+  node.optIn ? Boolean(stateFile.optIns[node.id]) : !declaredSkip(stateFile, node);
 
 export interface Selection {
   skips: Map<string, string>;

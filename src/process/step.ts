@@ -2,99 +2,99 @@ import { messageOf } from "../errors.js";
 import type { Input } from "./inputs.js";
 import { formatRef } from "./ref.js";
 import type { Rules } from "./rules.js";
-import type { ItemState } from "./state.js";
-import { Walk } from "./walk.js";
+import type { ItemState } from "./state/item.js";
+import { StepDraft } from "./step-draft.js";
 import { withoutHiddenText } from "./walking/arming.js";
 import { drive } from "./walking/drive.js";
-import { hearComment, hearReview } from "./walking/hearing.js";
 import { escalate } from "./walking/holds.js";
-import { advance, claim, declareSkips, force, startByHand } from "./walking/orders.js";
-import { checksFailed, conflicted, pullChanged, ticketChanged } from "./walking/pull-request.js";
-import { takeResult } from "./walking/results.js";
+import { hearComment, hearReview } from "./walking/on-comment.js";
+import { advance, claim, declareSkips, force, startByHand } from "./walking/on-order.js";
+import { checksFailed, conflicted, pullChanged, ticketChanged } from "./walking/on-pull-request.js";
+import { takeResult } from "./walking/on-result.js";
 import { notices } from "./words/notices.js";
 import { statusComment } from "./words/status-comment.js";
 
-export type Step = Pick<Walk, "state" | "events" | "effects" | "cancelled" | "messages">;
+export type Step = Pick<StepDraft, "state" | "events" | "effects" | "cancelled" | "messages">;
 
 /** The one function that decides. It has no clock, file, network or random source, and leaves `state` as it was. */
 export function step(rules: Rules, state: ItemState, input: Input): Step {
-  let walk = new Walk(rules, state, input.at);
+  let draft = new StepDraft(rules, state, input.at);
   try {
-    take(walk, input);
-    drive(walk);
-    tellOuterLoop(walk, state);
-    refreshStatusComment(walk);
+    take(draft, input);
+    drive(draft);
+    tellOuterLoop(draft, state);
+    refreshStatusComment(draft);
   } catch (error) {
     // An input that cannot be handled would otherwise hold up every later one, for ever and in silence.
-    walk = new Walk(rules, state, input.at);
+    draft = new StepDraft(rules, state, input.at);
     const key = input.type === "result" && input.key;
-    if (key === state.awaiting?.key) walk.state.awaiting = null;
-    if (key === state.statusComment.key) walk.state.statusComment.key = null;
-    walk.abandon();
-    walk.emit("step.failed", { input: input.type, error: messageOf(error) });
-    escalate(walk, notices.ownFault, [messageOf(error)]);
+    if (key === state.effects.awaiting?.key) draft.state.effects.awaiting = null;
+    if (key === state.posted.statusComment.key) draft.state.posted.statusComment.key = null;
+    draft.abandon();
+    draft.emit("step.failed", { input: input.type, error: messageOf(error) });
+    escalate(draft, notices.ownFault, [messageOf(error)]);
   }
-  const { events, effects, cancelled, messages } = walk;
-  return { state: walk.state, events, effects, cancelled, messages };
+  const { events, effects, cancelled, messages } = draft;
+  return { state: draft.state, events, effects, cancelled, messages };
 }
 
-function take(walk: Walk, input: Input): void {
-  const { state } = walk;
+function take(draft: StepDraft, input: Input): void {
+  const { state } = draft;
   switch (input.type) {
     case "result":
-      return takeResult(walk, input.key, input.result);
+      return takeResult(draft, input.key, input.result);
     case "comment":
       if (input.ticket) state.ticket ??= withoutHiddenText(input.ticket);
-      return hearComment(walk, input);
+      return hearComment(draft, input);
     case "review":
-      return hearReview(walk, input.review);
+      return hearReview(draft, input.review);
     case "pull":
-      return pullChanged(walk, input.pull);
+      return pullChanged(draft, input.pull);
     case "checks":
-      return checksFailed(walk, input.head, input.failed);
+      return checksFailed(draft, input.head, input.failed);
     case "conflict":
-      return conflicted(walk, input.head, input.base);
+      return conflicted(draft, input.head, input.base);
     case "ticket":
-      return ticketChanged(walk, input.open);
+      return ticketChanged(draft, input.open);
     case "duplicate":
-      walk.send({ type: "sweep", thread: input.thread });
+      draft.send({ type: "sweep", thread: input.thread });
       return;
     case "inner-loop":
-      state.unfinishedInnerLoops = state.unfinishedInnerLoops.filter((pull) => pull !== input.pull);
-      if (!input.finished) state.unfinishedInnerLoops.push(input.pull);
-      walk.emit("graph.inner_loop", { pull: input.pull, finished: input.finished });
+      state.position.unfinishedInnerLoops = state.position.unfinishedInnerLoops.filter((pull) => pull !== input.pull);
+      if (!input.finished) state.position.unfinishedInnerLoops.push(input.pull);
+      draft.emit("graph.inner_loop", { pull: input.pull, finished: input.finished });
       return;
     case "filed":
       state.ticket ??= input.ticket;
-      return walk.emit("ticket.filed");
+      return draft.emit("ticket.filed");
     case "start":
-      return startByHand(walk, input);
+      return startByHand(draft, input);
     case "claim":
-      return claim(walk, input.node);
+      return claim(draft, input.node);
     case "advance":
-      return advance(walk);
+      return advance(draft);
     case "skip":
-      return declareSkips(walk, input);
+      return declareSkips(draft, input);
     case "force":
-      return force(walk, input);
+      return force(draft, input);
   }
 }
 
-function tellOuterLoop(walk: Walk, before: ItemState): void {
-  const { repo, number, pull } = walk.ref;
+function tellOuterLoop(draft: StepDraft, before: ItemState): void {
+  const { repo, number, pull } = draft.ref;
   const isFinished = ({ life, hold }: ItemState) => life !== "live" || hold?.kind === "stopped";
-  const finished = isFinished(walk.state);
+  const finished = isFinished(draft.state);
   if (pull && finished !== isFinished(before)) {
-    walk.messages.push({ to: formatRef(repo, number), happening: { type: "inner-loop", pull, finished } });
+    draft.messages.push({ to: formatRef(repo, number), happening: { type: "inner-loop", pull, finished } });
   }
 }
 
 /** One edit is under way at a time, so a burst of changes is one more edit. */
-function refreshStatusComment(walk: Walk): void {
-  const comment = walk.state.statusComment;
-  if (walk.isLocal || !walk.state.arming || comment.key !== null) return;
-  const body = statusComment(walk);
+function refreshStatusComment(draft: StepDraft): void {
+  const comment = draft.state.posted.statusComment;
+  if (draft.isLocal || !draft.state.arming || comment.key !== null) return;
+  const body = statusComment(draft);
   if (body === comment.text) return;
   comment.text = body;
-  comment.key = walk.send({ type: "status", thread: walk.ownThread, id: comment.id, body });
+  comment.key = draft.send({ type: "status", thread: draft.ownThread, id: comment.id, body });
 }

@@ -2,31 +2,32 @@ import { hasWords, literalPattern, oneLine, withoutEmoji } from "./characters.js
 import { IMAGE, ownText } from "./own-words.js";
 import { reasons } from "./reasons.js";
 
-export const COMMANDS = ["start", "do", "contribute", "execute", "pause", "resume", "stop", "cleanup"] as const;
-export type CommandName = (typeof COMMANDS)[number];
-
-/** An empty keyword switches its command off. */
-export type Keywords = Record<CommandName, string>;
-
-export const DEFAULT_KEYWORDS: Keywords = {
-  start: "the-loop start",
-  do: "the-loop do",
-  contribute: "the-loop contribute",
+/** The commands that steer an item. Every other command arms a loop, whose file gives its keyword. */
+export const CONTROL_KEYWORDS = {
   execute: "the-loop execute",
   pause: "the-loop pause",
   resume: "the-loop resume",
   stop: "the-loop stop",
   cleanup: "the-loop cleanup",
 };
+export type ControlCommand = keyof typeof CONTROL_KEYWORDS;
+
+export const isControl = (name: string): name is ControlCommand => Object.hasOwn(CONTROL_KEYWORDS, name);
+
+/** By the command's name. An empty keyword switches its command off. */
+export type Keywords = Record<string, string>;
+
+/** `reading` is the command's name, and `rest` what else the comment says. */
+export type GivenCommand = { kind: "command"; reading: string; why: string; rest: string };
 
 export type CommandReading =
-  | { reading: CommandName; why: string; rest: string }
-  | { reading: "mention"; why: string; command: CommandName }
-  | { reading: "refused"; why: string; commands: CommandName[] }
-  | { reading: "none"; why: string };
+  | GivenCommand
+  | { kind: "mention"; reading: "mention"; why: string; command: string }
+  | { kind: "refused"; reading: "refused"; why: string; commands: string[] }
+  | { kind: "none"; reading: "none"; why: string };
 
 interface Use {
-  command: CommandName;
+  command: string;
   start: number;
   end: number;
   place: "opening" | "question" | "code" | "sentence";
@@ -40,8 +41,8 @@ const TRAILING_LEAD_IN = new RegExp(String.raw`(?:(?<!\S)${LEAD_IN}[,!.]? ){1,4}
 const REACH = 120;
 
 /** `execute` cannot be switched off, so that the first gate can always be answered. */
-export function keywordFor(keywords: Keywords, name: CommandName): string {
-  return oneLine(keywords[name]) || (name === "execute" ? DEFAULT_KEYWORDS.execute : "");
+export function keywordFor(keywords: Keywords, name: string): string {
+  return oneLine(keywords[name] ?? "") || (name === "execute" ? CONTROL_KEYWORDS.execute : "");
 }
 
 export function readCommand(body: string, keywords: Keywords): CommandReading {
@@ -49,25 +50,25 @@ export function readCommand(body: string, keywords: Keywords): CommandReading {
   const uses = findUses(text, keywords);
   const given = uses.find((use) => use.place === "opening");
   const use = given ?? uses[0];
-  if (!use) return { reading: "none", why: reasons.noKeyword };
+  if (!use) return { kind: "none", reading: "none", why: reasons.noKeyword };
 
   const keyword = keywordFor(keywords, use.command);
   if (use.place !== "opening") {
-    return { reading: "mention", why: reasons.mention(keyword, use.place), command: use.command };
+    return { kind: "mention", reading: "mention", why: reasons.mention(keyword, use.place), command: use.command };
   }
   const commands = [...new Set(uses.map(({ command }) => command))];
   if (commands.length > 1) {
     const why = reasons.refused(commands.map((name) => keywordFor(keywords, name)));
-    return { reading: "refused", why, commands };
+    return { kind: "refused", reading: "refused", why, commands };
   }
-  return { reading: use.command, why: reasons.command(keyword), rest: restOf(text, use) };
+  return { kind: "command", reading: use.command, why: reasons.command(keyword), rest: restOf(text, use) };
 }
 
 function findUses(text: string, keywords: Keywords): Use[] {
   // Longest first, so that one keyword may be the beginning of another.
-  const names = COMMANDS.filter((name) => keywordFor(keywords, name)).sort(
-    (a, b) => keywordFor(keywords, b).length - keywordFor(keywords, a).length,
-  );
+  const names = Object.keys({ ...CONTROL_KEYWORDS, ...keywords })
+    .filter((name) => keywordFor(keywords, name))
+    .sort((a, b) => keywordFor(keywords, b).length - keywordFor(keywords, a).length);
   const choices = names.map((name) => `(${literalPattern(keywordFor(keywords, name)).replaceAll(" ", "\\s")})`);
   const pattern = new RegExp(
     String.raw`(?<![\p{L}\p{N}_/@-]|\w\.)[@/]?(?:${choices.join("|")})(?![\p{L}\p{N}_]|[-'./][\p{L}\p{N}]|:[^\s\x60])`,

@@ -2,16 +2,15 @@ import { setMaxListeners } from "node:events";
 import { mkdirSync } from "node:fs";
 import { createAgents } from "../agents/agents.js";
 import { defaultRepoConfig } from "../config/adopt.js";
-import { loadBrief, loadTemplate } from "../config/briefs.js";
-import { loadLoop } from "../config/loops.js";
+import { loadTemplate } from "../config/loops/files.js";
+import { shippedLoops } from "../config/loops/shipped.js";
 import type { OperatorConfig } from "../config/operator.js";
 import { parseRepoConfig, REPO_CONFIG_FILE } from "../config/repo.js";
 import { openSandbox, secretsOf } from "../config/sandbox.js";
 import { Engine } from "../engine/engine.js";
-import type { Hint } from "../engine/intake/poller.js";
 import { createOperations } from "../engine/operations/operations.js";
 import type { Operations } from "../engine/ports/operations.js";
-import type { Ports } from "../engine/ports/ports.js";
+import type { Hint, Ports } from "../engine/ports/ports.js";
 import { createSlots } from "../engine/slots.js";
 import { standAlone } from "../store/backing.js";
 import { createForges, repoOfUrl } from "../trackers/forges.js";
@@ -67,7 +66,7 @@ export async function openRuntime({ home, env, config, daemon, log, askPermissio
   const { db, machine } = backing;
   const engine = new Engine({
     rules: {
-      loop: loadLoop,
+      loops: shippedLoops(),
       graphEnabled: routing.graph.enabled,
       authorizedUsers: routing.authorizedUsers,
       keywords: routing.control.keywords,
@@ -79,7 +78,7 @@ export async function openRuntime({ home, env, config, daemon, log, askPermissio
     slots: createSlots(maxConcurrent),
     notifiers,
     repoConfig: { file: REPO_CONFIG_FILE, parse: parseRepoConfig, suggest: defaultRepoConfig },
-    brief: loadBrief,
+
     template: loadTemplate,
     protectedPaths: config.protectedPaths,
     limits,
@@ -95,7 +94,7 @@ export async function openRuntime({ home, env, config, daemon, log, askPermissio
   return {
     operations: createOperations({
       ...{ engine, dispatcher, intake, repos, closing: closing.signal },
-      desk: createDesk(db, env, (url) => repoOfUrl(config.trackers, url), machine),
+      localRepositories: createDesk(db, env, (url) => repoOfUrl(config.trackers, url), machine),
       sandbox: async () => ({ kind: sandbox.kind, problem: await sandbox.problem() }),
     }),
     nudge: (repo, hint) => intake.nudge(repo, hint),

@@ -1,5 +1,6 @@
 import { sql } from "kysely";
 import { LoopError } from "../errors.js";
+import { rewriteItems } from "./rows.js";
 import { type Database, LOCKS } from "./schema.js";
 
 export type Dialect = "sqlite" | "postgres";
@@ -59,6 +60,7 @@ const MIGRATIONS: { both(serial: string): string; postgres?: string }[] = [
       position bigint not null, body text not null, unique (ref, machine, position));
     create table polls (repo text primary key, body text not null)`,
   },
+  { both: () => "create table loops (hash text primary key, body text not null)" },
 ];
 
 /** Brings a store up to date, whole or not at all. */
@@ -81,5 +83,6 @@ export async function migrate(db: Database, dialect: Dialect, name: string): Pro
         .values({ version: at + 1 })
         .execute();
     }
+    if (done < MIGRATIONS.length) await rewriteItems(tx);
   });
 }

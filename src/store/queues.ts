@@ -1,15 +1,16 @@
-import type { Commit, Delivery, Job, Store } from "../engine/ports/store.js";
+import type { Delivery, Job, StepResult, Store } from "../engine/ports/store.js";
 import { LANES } from "../process/effects.js";
-import type { Input } from "../process/inputs.js";
-import { ensureItem, itemColumns, packed, putComment, putPull, sourceKey, stateIn } from "./rows.js";
+import { ensureItem, itemColumns, packed, putComment, putPull, sourceKey } from "./rows.js";
 import type { Database } from "./schema.js";
+import { effectIn, inputIn, stateIn } from "./stored.js";
+import { withFormat } from "./upgrade/formats.js";
 
 /** What a store that several machines share adds to each transaction. */
 export interface Peers {
   /** Keeps other transactions off these items until this one ends. */
   lock(tx: Database, refs: string[]): Promise<void>;
   delivered(tx: Database, delivery: Delivery): Promise<void>;
-  stepped(tx: Database, ref: string, commit: Commit): Promise<void>;
+  stepped(tx: Database, ref: string, result: StepResult): Promise<void>;
   /** Whether this process is the one to carry the job out. */
   admits(tx: Database, job: Job): Promise<boolean>;
   finished(tx: Database, job: Job): Promise<void>;
@@ -20,7 +21,7 @@ async function deliver(tx: Database, delivery: Delivery, peers?: Peers): Promise
   const at = new Date().toISOString();
   const row = await tx
     .insertInto("inbox")
-    .values({ ref, source: source && sourceKey(source), body: JSON.stringify(happening), at, step: null })
+    .values({ ref, source: source && sourceKey(source), body: withFormat(happening), at, step: null })
     .onConflict((conflict) => conflict.column("source").doNothing())
     .returning("id")
     .executeTakeFirst();
@@ -35,29 +36,32 @@ async function deliver(tx: Database, delivery: Delivery, peers?: Peers): Promise
   return row.id;
 }
 
-async function record(tx: Database, ref: string, input: { id: number; at: string }, commit: Commit): Promise<void> {
+async function persistStep(
+  tx: Database,
+  ref: string,
+  input: { id: number; at: string },
+  result: StepResult,
+): Promise<void> {
   const { at } = input;
-  for (const { type, ...fields } of commit.events) {
+  for (const { type, ...fields } of result.events) {
     await tx
       .insertInto("journal")
       .values({ ref, input: input.id, type, body: JSON.stringify(fields), at })
       .execute();
   }
-  for (const { key, effect } of commit.effects) {
+  for (const { key, effect } of result.effects) {
     const { type } = effect;
     const fresh = { state: "pending", attempts: 0, surprises: 0, error: null } as const;
     const not_before = effect.type === "turn" ? effect.notBefore : null;
     await tx
       .insertInto("outbox")
-      .values({ ref, key, lane: LANES[type], type, body: JSON.stringify(effect), not_before, at, ...fresh })
+      .values({ ref, key, lane: LANES[type], type, body: withFormat(effect), not_before, at, ...fresh })
       .execute();
   }
-  for (const key of commit.cancelled) {
+  for (const key of result.cancelled) {
     await tx.updateTable("outbox").set({ state: "cancelled" }).where("ref", "=", ref).where("key", "=", key).execute();
   }
 }
-
-export const inputIn = (row: { body: string; at: string }): Input => ({ ...JSON.parse(row.body), at: row.at });
 
 /** The inbox and the outbox. Each call is one transaction. */
 export function queues(
@@ -99,28 +103,29 @@ export function queues(
         if (!next) return null;
         const row = await tx
           .selectFrom("items")
-          .select(["ref", "state", "steps"])
+          .select(["state", "steps"])
           .where("ref", "=", ref)
           .executeTakeFirstOrThrow();
-        const before = stateIn(row);
-        const commit = decide(before, inputIn(next));
-        const { state, item, watches } = commit;
+        const before = await stateIn(tx, row.state);
+        const result = decide(before, inputIn(next));
+        const { state, item, watches } = result;
         const steps = row.steps + 1;
         await tx.updateTable("inbox").set({ step: steps }).where("id", "=", next.id).execute();
         await tx
           .updateTable("items")
-          .set({ ...itemColumns(state, item), watches, steps })
+          .set({ ...(await itemColumns(tx, state, item)), watches, steps })
           .where("ref", "=", ref)
           .execute();
-        if (state.pull && state.pull.number !== before.pull?.number) await putPull(tx, ref, state.pull.number);
-        await record(tx, ref, next, commit);
+        if (state.pullRequest.current && state.pullRequest.current.number !== before.pullRequest.current?.number)
+          await putPull(tx, ref, state.pullRequest.current.number);
+        await persistStep(tx, ref, next, result);
         await peers?.lock(
           tx,
-          commit.messages.map(({ to }) => to),
+          result.messages.map(({ to }) => to),
         );
-        for (const { to, happening } of commit.messages) await deliver(tx, { ref: to, source: null, happening }, peers);
-        await peers?.stepped(tx, ref, commit);
-        return commit;
+        for (const { to, happening } of result.messages) await deliver(tx, { ref: to, source: null, happening }, peers);
+        await peers?.stepped(tx, ref, result);
+        return result;
       }),
 
     claim: (ref, lane, lease) =>
@@ -141,8 +146,8 @@ export function queues(
           }
           if (row.not_before && Date.parse(row.not_before) > Date.now()) return new Date(row.not_before);
           const attempt = row.attempts + 1;
-          const { key, body, at, surprises } = row;
-          const job = { ref, key, effect: JSON.parse(body), createdAt: at, attempt, surprises, lease };
+          const effect = await effectIn(tx, row);
+          const job = { ref, key: row.key, effect, createdAt: row.at, attempt, unknownFailures: row.surprises, lease };
           if (peers && !(await peers.admits(tx, job))) return null;
           await tx.updateTable("outbox").set({ attempts: attempt }).where("id", "=", row.id).execute();
           return job;
@@ -151,7 +156,7 @@ export function queues(
 
     finish: (job, finish) =>
       transact(async (tx) => {
-        const { ref, key, attempt, effect, surprises } = job;
+        const { ref, key, attempt, effect, unknownFailures } = job;
         await peers?.lock(tx, [ref]);
         const ours = tx
           .selectFrom("outbox")
@@ -168,7 +173,7 @@ export function queues(
             .set({
               error: packed(finish.error),
               not_before: finish.at.toISOString(),
-              surprises: surprises + Number(finish.surprise),
+              surprises: unknownFailures + Number(finish.isUnknown),
             })
             .execute();
         } else {

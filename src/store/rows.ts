@@ -2,14 +2,9 @@ import { createHash } from "node:crypto";
 import { itemView } from "../engine/present.js";
 import type { Item, ThreadComment } from "../engine/views.js";
 import { refOf } from "../process/ref.js";
-import { type ItemState, newItem } from "../process/state.js";
+import { type ItemState, newItem } from "../process/state/item.js";
 import type { Database } from "./schema.js";
-
-/** A field that a later release adds takes its default. */
-export const stateIn = (row: { ref: string; state: string }): ItemState => ({
-  ...newItem(row.ref),
-  ...JSON.parse(row.state),
-});
+import { stateIn, storedState } from "./stored.js";
 
 /** Users' text is stored as JSON, which can hold a NUL or half a character where a text column cannot. */
 export const packed = (text: string): string => JSON.stringify(text);
@@ -19,7 +14,7 @@ export const unpacked = (text: string): string => JSON.parse(text);
 export const sourceKey = (source: string): string =>
   /^[ -~]{0,300}$/.test(source) ? source : createHash("sha256").update(source).digest("hex");
 
-export function itemColumns(state: ItemState, item: Item) {
+export async function itemColumns(tx: Database, state: ItemState, item: Item) {
   const newestFirst = String(1e13 - Date.parse(item.updatedAt)).padStart(13, "0");
   const atWork = item.status === "working" || item.status === "pending";
   return {
@@ -27,7 +22,7 @@ export function itemColumns(state: ItemState, item: Item) {
     place: item.asks ? `0 ${item.asks.since}` : `${atWork ? 1 : 2} ${newestFirst}`,
     search: `${item.ref} ${item.title.slice(0, 300)}`.toLowerCase().replace(/[\p{Cc}\p{Cs}]/gu, " "),
     view: JSON.stringify(item),
-    state: JSON.stringify(state),
+    state: await storedState(tx, state),
   };
 }
 
@@ -36,9 +31,25 @@ export async function ensureItem(tx: Database, ref: string, at: string): Promise
   const state = newItem(ref);
   await tx
     .insertInto("items")
-    .values({ ref, repo: refOf(ref).repo, watches: null, steps: 0, ...itemColumns(state, itemView(state, at)) })
+    .values({
+      ref,
+      repo: refOf(ref).repo,
+      watches: null,
+      steps: 0,
+      ...(await itemColumns(tx, state, itemView(state, at))),
+    })
     .onConflict((conflict) => conflict.doNothing())
     .execute();
+}
+
+/** Writes every item again in the current format, which pins its loop and renews what a list shows of it. */
+export async function rewriteItems(tx: Database): Promise<void> {
+  for (const { ref } of await tx.selectFrom("items").select("ref").execute()) {
+    const row = await tx.selectFrom("items").select(["state", "view"]).where("ref", "=", ref).executeTakeFirstOrThrow();
+    const state = await stateIn(tx, row.state);
+    const columns = await itemColumns(tx, state, itemView(state, JSON.parse(row.view).updatedAt));
+    await tx.updateTable("items").set(columns).where("ref", "=", ref).execute();
+  }
 }
 
 /** A comment that is recorded again was edited by us, and keeps its place in the thread. */

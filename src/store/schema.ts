@@ -7,7 +7,7 @@ export interface Schema {
     ref: string;
     repo: string;
     status: string;
-    /** Sorts those that need a person first. */
+    /** The sort key of a list: those that need a person first. */
     place: string;
     /** The ref and the title, in lower case. */
     search: string;
@@ -16,6 +16,8 @@ export interface Schema {
     view: string;
     state: string;
   };
+  /** The compiled loops that items walk, each with its briefs. */
+  loops: { hash: string; body: string };
   inbox: {
     id: Generated<number>;
     ref: string;
@@ -35,6 +37,7 @@ export interface Schema {
     body: string;
     state: "pending" | "cancelled" | "failed";
     attempts: number;
+    /** How often it failed for a reason that we do not know. */
     surprises: number;
     error: string | null;
     not_before: string | null;

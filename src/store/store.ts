@@ -1,8 +1,9 @@
 import { sql } from "kysely";
 import type { Store } from "../engine/ports/store.js";
-import { inputIn, type Peers, queues } from "./queues.js";
-import { sourceKey, stateIn, unpacked } from "./rows.js";
+import { type Peers, queues } from "./queues.js";
+import { sourceKey, unpacked } from "./rows.js";
 import type { Database } from "./schema.js";
+import { inputIn, readState, stateIn } from "./stored.js";
 import { totals } from "./totals.js";
 
 export function createStore(db: Database, peers?: Peers): Store {
@@ -14,11 +15,7 @@ export function createStore(db: Database, peers?: Peers): Store {
         .transaction()
         .setIsolationLevel("repeatable read")
         .execute(async (tx) => {
-          const row = await tx
-            .selectFrom("items")
-            .select(["ref", "state", "view"])
-            .where("ref", "=", ref)
-            .executeTakeFirst();
+          const row = await tx.selectFrom("items").select(["state", "view"]).where("ref", "=", ref).executeTakeFirst();
           if (!row) return null;
           const input = await tx
             .selectFrom("inbox")
@@ -35,13 +32,10 @@ export function createStore(db: Database, peers?: Peers): Store {
             .execute();
           const stuck = new Set(effects.filter(({ error }) => error).map(({ lane }) => lane));
           const busy = Boolean(input) || effects.some(({ lane }) => !stuck.has(lane));
-          return { state: stateIn(row), item: JSON.parse(row.view), busy };
+          return { state: await stateIn(tx, row.state), item: JSON.parse(row.view), busy };
         }),
 
-    async state(ref) {
-      const row = await db.selectFrom("items").select(["ref", "state"]).where("ref", "=", ref).executeTakeFirst();
-      return row ? stateIn(row) : null;
-    },
+    state: (ref) => readState(db, ref),
 
     async items({ status, repo, search, offset, limit }) {
       let found = db.selectFrom("items");

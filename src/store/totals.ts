@@ -1,6 +1,6 @@
 import { sql } from "kysely";
 import type { Store } from "../engine/ports/store.js";
-import type { Status } from "../process/standing.js";
+import type { Status } from "../process/status.js";
 import { unpacked } from "./rows.js";
 import type { Database } from "./schema.js";
 

@@ -3,18 +3,18 @@ import { describe, expect, it } from "vitest";
 import { parse } from "yaml";
 import { asset } from "../../src/assets.js";
 import { COMMANDS } from "../../src/cli/table.js";
-import { loadLoop } from "../../src/config/loops.js";
-import { hookOf, LOOP_NAMES } from "../../src/process/loop.js";
+import { shippedLoops } from "../../src/config/loops/shipped.js";
+import { hookOf } from "../../src/process/loop.js";
 import { outline, sectionKey } from "../../src/reading/artifact.js";
 
 const read = (path) => readFileSync(asset(path), "utf8");
 const commands = readdirSync(asset("commands")).map((file) => file.replace(/\.md$/, ""));
 const templates = readdirSync(asset("templates"));
-const nodes = Object.values(LOOP_NAMES).flatMap((loop) =>
-  loadLoop(loop)
-    .nodes.filter((node) => node.actor === "agent" && !node.terminal)
-    .map((node) => [loop, node.id, node]),
-);
+const nodes = shippedLoops()
+  .filter((loop) => loop.nodes.some(({ command }) => command))
+  .flatMap((loop) =>
+    loop.nodes.filter((node) => node.actor === "agent" && !node.terminal).map((node) => [loop, node.id, node]),
+  );
 
 function partsOf(command) {
   const [, front, body, byHand] = /^---\n(.*?)\n---\n(.*?)(## By hand.*)?$/s.exec(read(`commands/${command}.md`));

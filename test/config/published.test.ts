@@ -4,6 +4,7 @@ import { expect, it } from "vitest";
 import { stringify } from "yaml";
 import { asset } from "../../src/assets.js";
 import { jsonSchemaOf, keysOf } from "../../src/config/keys.js";
+import { shippedLoops } from "../../src/config/loops/shipped.js";
 import { parseOperatorConfig } from "../../src/config/operator.js";
 import { operatorSchema } from "../../src/config/operator-schema.js";
 import { parseRepoConfig, repoSchema } from "../../src/config/repo.js";
@@ -34,7 +35,7 @@ it("lists every key in the manual", async () => {
     /(<!-- keys: (\S+) -->\n).*?(?=<!-- end of keys)/gs,
     (_, opening, name) => `${opening}\n${table(schemas[name])}\n\n`,
   );
-  for (const stage of stages()) expect(manual).toContain(`\`${stage}\``);
+  for (const stage of stages(shippedLoops())) expect(manual).toContain(`\`${stage}\``);
   await expect(fresh).toMatchFileSnapshot(asset("docs/config.md"));
 });
 

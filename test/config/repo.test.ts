@@ -1,12 +1,11 @@
 import { expect, it } from "vitest";
-import { loadLoop } from "../../src/config/loops.js";
+import { shippedLoops } from "../../src/config/loops/shipped.js";
 import { parseRepoConfig } from "../../src/config/repo.js";
-import { LOOP_NAMES } from "../../src/process/loop.js";
 
 const parse = (text) => parseRepoConfig(text, "h.yaml");
 
 it("gives the defaults for an empty file, with a label for every phase of every loop", () => {
-  const phases = Object.values(LOOP_NAMES).flatMap((name) => loadLoop(name).nodes.flatMap((node) => node.phase ?? []));
+  const phases = shippedLoops().flatMap((loop) => loop.nodes.flatMap((node) => node.phase ?? []));
   const { workflow, ...rest } = parse("");
   expect(rest).toEqual({ commands: { setup: null, test: null }, checks: {}, instructions: [] });
   expect(workflow).toMatchObject({ specDir: "docs/specs", phaseLabelPrefix: "loop:" });

@@ -117,7 +117,7 @@ describe("with two machines", () => {
     const dir = github.url;
     const order = (machine, happening) => machine.engine.receive([{ ref: `${REPO}#5`, source: null, happening }]);
     await order(a, { type: "start", by: "operator", dir, loop: "adhoc", ticket: TICKET });
-    await until(async () => (await b.store.state(`${REPO}#5`)).stage === "claim");
+    await until(async () => (await b.store.state(`${REPO}#5`)).position.next === "claim");
     const name = readFileSync(join(a.home, "machine"), "utf8").trim();
     await expect(order(b, { type: "claim", node: null })).rejects.toThrow(`stays on the machine ${name}`);
   });

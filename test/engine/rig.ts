@@ -1,7 +1,7 @@
 import { onTestFinished } from "vitest";
 import { defaultRepoConfig } from "../../src/config/adopt.js";
-import { loadBrief, loadTemplate } from "../../src/config/briefs.js";
-import { loadLoop } from "../../src/config/loops.js";
+import { loadTemplate } from "../../src/config/loops/files.js";
+import { shippedLoops } from "../../src/config/loops/shipped.js";
 import { loadConfig } from "../../src/config/operator.js";
 import { parseRepoConfig, REPO_CONFIG_FILE } from "../../src/config/repo.js";
 import { Engine } from "../../src/engine/engine.js";
@@ -18,7 +18,7 @@ export const TICKET = { title: "Greet", body: "", author: "alice", url: null, op
 export function rulesOf(box) {
   const { routing, agents } = loadConfig(box.env).config;
   const { keywords } = routing.control;
-  return { loop: loadLoop, graphEnabled: true, authorizedUsers: ["alice"], keywords, agents, destinations: [] };
+  return { loops: shippedLoops(), graphEnabled: true, authorizedUsers: ["alice"], keywords, agents, destinations: [] };
 }
 
 /** A database that each call of its `open` joins, as the machine whose home is given. */
@@ -104,7 +104,6 @@ export async function rig(database) {
       slots: createSlots(slots),
       notifiers: {},
       repoConfig: { file: REPO_CONFIG_FILE, parse: parseRepoConfig, suggest: defaultRepoConfig },
-      brief: loadBrief,
       template: loadTemplate,
       protectedPaths: [],
       limits: { turnsPerItem: null, usdPerItem: null, usdPerDay: null, ...limits },

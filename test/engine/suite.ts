@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { LoopError, Outage } from "../../src/errors.js";
-import { newItem } from "../../src/process/state.js";
+import { newItem } from "../../src/process/state/item.js";
 import { step } from "../../src/process/step.js";
 import { until } from "../support/scratch.js";
 import { REPO, rig } from "./rig.js";

@@ -12,8 +12,8 @@ test.each([
   expect(item.stands).toContain(status);
   item.ticket.body = "Say goodbye.";
   expect(item.say("the-loop start").stands).toBe("waiting at phase-selection");
-  expect(item.state.record.decisions.arming.replaces.loop).toBe("pdlc-adhoc-loop");
-  expect(Object.keys(item.state.record.nodes)).toEqual(["phase-selection"]);
+  expect(item.state.stateFile.decisions.arming.replaces.loop).toBe("pdlc-adhoc-loop");
+  expect(Object.keys(item.state.stateFile.nodes)).toEqual(["phase-selection"]);
   expect(item.execute().prompts("brainstorming")[0]).toContain("Say goodbye.");
 });
 
@@ -24,7 +24,7 @@ test("a new walk inherits no skip", () => {
 
 test("naming another loop changes it while no agent has run", () => {
   const item = story().say("the-loop start").say("the-loop do");
-  expect([item.stands, item.state.record.loop]).toEqual(["waiting at review", "pdlc-adhoc-loop"]);
+  expect([item.stands, item.state.stateFile.loop]).toEqual(["waiting at review", "pdlc-adhoc-loop"]);
 });
 
 test("once an agent has run, the item stays in its loop and says why", () => {

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { loadTemplate } from "../../src/config/briefs.js";
+import { loadTemplate } from "../../src/config/loops/files.js";
 import { story } from "../support/walk.js";
 import { ARTIFACTS, at, doc, LOG_SECTIONS } from "../support/walk-work.js";
 
@@ -9,9 +9,9 @@ function findings(node, files, item = story()) {
   item.agent(node, { write }).hold("turn");
   if (["context-intake", "scoped-plan"].includes(node)) item.contribute();
   else item.say("the-loop start").say("- [x] design-critic-review\n\nthe-loop execute");
-  if (item.state.record.currentNode !== node) item.force(node);
+  if (item.state.stateFile.currentNode !== node) item.force(node);
   item.answer("turn");
-  return item.findings()[0] ?? (item.state.record.nodes[node].exitedAt ? null : "It was not judged");
+  return item.findings()[0] ?? (item.state.stateFile.nodes[node].exitedAt ? null : "It was not judged");
 }
 
 const title = (section) => [section].flat()[0];

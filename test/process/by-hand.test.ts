@@ -44,7 +44,7 @@ test("a claim is still judged once the item has escalated", () => {
 
 test("an invented loop gives the default one and a warning", () => {
   const item = byHand("my-loop");
-  expect([item.state.record.loop, item.events("graph.warning").length]).toEqual(["pdlc-work-item-loop", 1]);
+  expect([item.state.stateFile.loop, item.events("graph.warning").length]).toEqual(["pdlc-work-item-loop", 1]);
 });
 
 test("nothing is placed with the graph disabled", () => {

@@ -36,12 +36,9 @@ test("an armed item is pending in the loop that was named, with no words on gate
 
 test("no comment is classified against a pending item", () => {
   const item = story().hold("place").say("the-loop start").execute("spec-chain").letGo("place");
-  expect([item.stands, item.state.record.skips]).toEqual(["waiting at phase-selection", {}]);
+  expect([item.stands, item.state.stateFile.skips]).toEqual(["waiting at phase-selection", {}]);
 });
 
 test("the block is empty if the loop cannot be read", () => {
-  const loop = () => {
-    throw new Error("unreadable");
-  };
-  expect(story({ loop }).context).toBe("");
+  expect(story({ loops: [] }).context).toBe("");
 });

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { expect, test } from "vitest";
 import { graphMermaid } from "../../src/cli/show/graph.js";
-import { loadLoop } from "../../src/config/loops.js";
+import { loadLoop } from "../../src/config/loops/shipped.js";
 import { graphView } from "../../src/engine/present.js";
 import { backEdge, path } from "../../src/process/loop.js";
 

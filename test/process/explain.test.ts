@@ -1,9 +1,10 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { loadLoop } from "../../src/config/loops.js";
+import { shippedLoops } from "../../src/config/loops/shipped.js";
 import { explain } from "../../src/process/explain.js";
+import { DEFAULT_KEYWORDS } from "../support/keywords.js";
 
-const loop = loadLoop("work-item");
+const rules = { loops: shippedLoops(), keywords: DEFAULT_KEYWORDS };
 
 test.each(["comments.jsonl", "wordings.jsonl"])("every case of %s is explained right, with a reason", (file) => {
   const lines = readFileSync(new URL(`../reading/cases/${file}`, import.meta.url), "utf8")
@@ -11,7 +12,7 @@ test.each(["comments.jsonl", "wordings.jsonl"])("every case of %s is explained r
     .split("\n");
   for (const example of lines.map((line) => JSON.parse(line)).filter(({ missed }) => !missed)) {
     const { at, body, accept } = example;
-    const found = explain(loop, body, { at: at ?? undefined });
+    const found = explain(rules, body, at ?? undefined);
     expect.soft(accept, body).toContain(found.reading);
     expect.soft(found.why, body).toMatch(/\w/);
     for (const field of ["skips", "refused", "optIns", "goal", "criteria"].filter((name) => name in example))
@@ -20,7 +21,5 @@ test.each(["comments.jsonl", "wordings.jsonl"])("every case of %s is explained r
 });
 
 test("a gate that does not exist is refused with those that do", () => {
-  expect(() => explain(loop, "LGTM", { at: "constructor" })).toThrow(
-    /approval, review, phase-selection, goal-definition/,
-  );
+  expect(() => explain(rules, "LGTM", "constructor")).toThrow(/approval, review, phase-selection, goal-definition/);
 });

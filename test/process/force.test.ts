@@ -9,7 +9,7 @@ test("a force moves the pointer, posts one audit comment, and shows the nodes th
   ]);
   const force = { from: "requirements-approval", to: "test-planning", by: "olga", reason: "the build is down" };
   expect(item.events("graph.forced")).toMatchObject([force]);
-  expect(item.state.record.forced).toMatchObject([force]);
+  expect(item.state.stateFile.forced).toMatchObject([force]);
   for (const id of ["requirements-approval", "design"]) {
     expect(item.progress(id)).toBe("forced");
     expect(item.check(id)).toMatchObject({ status: "skip", forced: true });
@@ -49,6 +49,6 @@ test("it leaves a paused item paused", () => {
 
 test.each(["nowhere", "escalated", "cleanup"])("it does not go to %s", (node) => {
   const item = story().say("the-loop do").force(node);
-  expect([item.stands, item.state.record.forced]).toEqual(["waiting at review", []]);
+  expect([item.stands, item.state.stateFile.forced]).toEqual(["waiting at review", []]);
   expect(item.events("graph.refused")[0].message).toContain("work, review, complete");
 });

@@ -44,7 +44,7 @@ describe("a verdict", () => {
 
   test("with remarks goes on, and they are kept under Review comments and handed to the agent next", () => {
     const item = atFirstGate().say("Approved. Keep the old name as an alias.");
-    expect(item.state.record.nodes["requirements-approval"].outcome).toBe("approved-with-comments");
+    expect(item.state.stateFile.nodes["requirements-approval"].outcome).toBe("approved-with-comments");
     expect(sectionText(item.files[at("requirements.md")], "Review comments")).toContain("as an alias");
     expect(item.prompts("design")[0]).toContain("as an alias");
   });

@@ -12,14 +12,14 @@ test("a contribution waits for a goal and a criterion from an authorized person"
   expect(item.lastPost).toContain("Success criteria");
 
   expect(item.say(GOAL).stands).toBe("waiting at phase-selection");
-  expect(item.state.record.nodes["goal-definition"].outcome).toBe("defined");
+  expect(item.state.stateFile.nodes["goal-definition"].outcome).toBe("defined");
   expect(item.execute().prompts()[0]).toMatch(/retry failed uploads.*a 503 is retried/s);
 });
 
 test("the arming comment may carry them, and then none is asked for", () => {
   const item = story().say(`the-loop contribute\n${GOAL}`);
   expect([item.stands, item.postsWith(MARKER)]).toEqual(["waiting at phase-selection", []]);
-  expect(item.state.record.decisions["goal-definition"]).toMatchObject({
+  expect(item.state.stateFile.decisions["goal-definition"]).toMatchObject({
     by: "@alice",
     goal: "retry failed uploads",
     criteria: ["a 503 is retried"],

@@ -15,7 +15,7 @@ test("the first block ends the chain, so tests do not run while a box is open", 
 
 test("a hook that throws blocks", () => {
   const item = story().hold("inspect").start();
-  item.result("inspect", { type: "inspected", evidence: { code: "", outlines: { "brainstorm.md": "too large" } } });
+  item.result("inspect", { type: "inspected", inspection: { code: "", outlines: { "brainstorm.md": "too large" } } });
   expect(item.findings()).toEqual(["too large"]);
   expect(item.turns).toEqual(["brainstorming", "brainstorming"]);
 });

@@ -19,7 +19,7 @@ test.each(FLOOR)("its %s can block", (node) => {
 });
 
 test("nothing in it can be skipped", () => {
-  expect(inner().skip(...FLOOR, "pr-approval", "spec-chain").state.record.skips).toEqual({});
+  expect(inner().skip(...FLOOR, "pr-approval", "spec-chain").state.stateFile.skips).toEqual({});
 });
 
 test("the outer implementation waits until every inner loop has finished", () => {

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { loadLoop } from "../../src/config/loops.js";
-import { resolveOuterLoop } from "../../src/process/loop.js";
+import { loadLoop, shippedLoops } from "../../src/config/loops/shipped.js";
+import { resolveOuterLoop } from "../../src/process/catalog.js";
 import { INNER, LOCAL, story } from "../support/walk.js";
 import { at, GOAL, SPEC_CHAIN } from "../support/walk-work.js";
 
@@ -160,7 +160,7 @@ test("the inner loop has these nodes, none of them skippable", () => {
     ...["implementation agent", "verification agent", ...REVIEWS],
     ...["reviewer-briefing agent", "pr-approval human required", ...SHARED.slice(0, 2)],
   ]);
-  expect(story({ ref: INNER }).say("the-loop start").state.record.loop).toBe("pdlc-pr-loop");
+  expect(story({ ref: INNER }).say("the-loop start").state.stateFile.loop).toBe("pdlc-pr-loop");
 });
 
 test.each(["work-item", "adhoc", "contribution", "pr"])("%s enters its nodes as all loops do", (name) => {
@@ -182,7 +182,10 @@ test.each([
   ["pdlc-pr-loop", "pdlc-work-item-loop", true],
   ["../my-loop", "pdlc-work-item-loop", true],
 ])("the name %s gives %s", (asked, name, warns) => {
-  expect(resolveOuterLoop(asked)).toEqual({ name, warning: warns ? expect.stringContaining(asked) : null });
+  expect(resolveOuterLoop(shippedLoops(), asked)).toMatchObject({
+    loop: { name },
+    warning: warns ? expect.stringContaining(asked) : null,
+  });
 });
 
 test("a local ticket walks the same way, with no pull request", () => {

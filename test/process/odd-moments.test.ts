@@ -21,7 +21,7 @@ test("resuming waives failing tests only after the escalation that offered it", 
   );
   expect(item.say("the-loop do").stands).toBe("escalated at work");
   item.hold("turn").say("the-loop resume");
-  expect([item.stands, item.state.testsWaived]).toEqual(["working at work", false]);
+  expect([item.stands, item.state.tests.waived]).toEqual(["working at work", false]);
 });
 
 test("by hand, tests that cannot be run end the claim, and are not tried again until the next", () => {
@@ -48,7 +48,7 @@ test("what is found in the checkout after the approval is not pushed", () => {
   const item = story().say("the-loop do").say("done");
   const approved = item.seen.remote;
   item.hold("save").say("the-loop cleanup").result("save", leftInCheckout(item));
-  expect([item.seen.remote, item.state.tip.commit]).toEqual([approved, approved]);
+  expect([item.seen.remote, item.state.branch.tip.commit]).toEqual([approved, approved]);
   expect(item.lastPost).toContain("They were not pushed");
 });
 
@@ -66,7 +66,7 @@ test("the operator's answer about an earlier commit approves nothing", () => {
     return item.happens({ type: "comment", comment, operator: { agent: null, commit } }).stands;
   };
   expect(answer(item.base)).toBe("waiting at review");
-  expect(answer(item.state.tip.commit)).toBe("complete at complete");
+  expect(answer(item.state.branch.tip.commit)).toBe("complete at complete");
 });
 
 test.each(["Or should I say the-loop stop here?", "the-loop pause\nthe-loop stop"])(
@@ -92,11 +92,11 @@ test.each([
 ])("turns that cost %j show as %s", (costs, shown) => {
   const item = story().agent("work", ...costs.map((usd) => ({ usd })));
   for (const _ of costs) item.say("the-loop do");
-  expect(item.state.statusComment.text).toContain(shown);
+  expect(item.state.posted.statusComment.text).toContain(shown);
 });
 
 test("a wait for a usage limit is paid for, but is not one of the item's turns", () => {
   const limited = { fault: { kind: "usage-limit", message: "Later." }, usd: 0.25 };
   const item = story().agent("work", limited, limited, { usd: 0.25 }).say("the-loop do");
-  expect([item.stands, item.state.spent]).toMatchObject(["waiting at review", { turns: 1, usd: 0.75 }]);
+  expect([item.stands, item.state.spend.total]).toMatchObject(["waiting at review", { turns: 1, usd: 0.75 }]);
 });

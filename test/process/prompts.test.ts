@@ -1,6 +1,5 @@
 import { expect, test } from "vitest";
-import { loadBrief, loadTemplate } from "../../src/config/briefs.js";
-import { loadLoop } from "../../src/config/loops.js";
+import { loadLoop } from "../../src/config/loops/shipped.js";
 import { prompt } from "../../src/process/words/prompt.js";
 import { INNER, story } from "../support/walk.js";
 
@@ -22,10 +21,10 @@ test.each(Object.entries(walks))(
     const state = { ...item.state, ticket: { ...item.ticket, title: "", body: "" }, arming: null };
     for (const node of loop.nodes.filter(({ actor, terminal }) => actor === "agent" && !terminal)) {
       const [context] = /<the-loop-context>.*<\/the-loop-context>/s.exec(item.prompts(node.id)[0]);
-      const template = node.produces[0] ? loadTemplate(node.produces[0]) : null;
+      const template = node.template ?? null;
       const text = prompt({
-        ...{ state, conflicts: null, thread: [], news: [{ kind: "findings", messages: [] }] },
-        at: { loop, node, context, template, brief: loadBrief(node.command, "issue-1") },
+        ...{ state, conflicts: null, thread: [], messages: [{ kind: "findings", messages: [] }] },
+        at: { loop, node, context, template },
         since: { commit: item.base, changes: [] },
       });
       expect(Buffer.byteLength(text), node.id).toBeLessThanOrEqual(4096);

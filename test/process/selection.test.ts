@@ -9,7 +9,7 @@ const boxes = (body, mark) =>
   [...body.matchAll(/^- \[(.)\] `([\w-]+)`/gm)].flatMap(([, at, id]) => (at === mark ? id : []));
 const untick = (id) => (body) => body.replace(`[x] \`${id}\``, `[ ] \`${id}\``);
 const tick = (id) => (body) => body.replace(`[ ] \`${id}\``, `[x] \`${id}\``);
-const skips = (item) => Object.keys(item.state.record.skips);
+const skips = (item) => Object.keys(item.state.stateFile.skips);
 
 describe("the checklist", () => {
   test("is posted for a ticket with no spec folder, before any agent starts", () => {
@@ -66,12 +66,12 @@ describe("the gate", () => {
 
   test("adopts the ticks as they stand, in the name of whoever signs", () => {
     const item = asked().editChecklist(untick("brainstorming")).say("the-loop execute", { author: "bob" });
-    expect(item.state.record.skips).toEqual({
+    expect(item.state.stateFile.skips).toEqual({
       brainstorming: { via: "selection", token: "brainstorming", by: "@bob", reason: "", at: expect.any(String) },
     });
     expect(item.turns).toEqual(["requirements-definition"]);
     expect(item.events("control.command").at(-1)).toMatchObject({ command: "execute", effect: "handed-to-graph" });
-    expect(item.state.record.nodes["phase-selection"].outcome).toBe("selected");
+    expect(item.state.stateFile.nodes["phase-selection"].outcome).toBe("selected");
   });
 
   test("lets a list in the comment win over the boxes", () => {
@@ -129,14 +129,14 @@ describe("the gate", () => {
 describe("the answer", () => {
   test("freezes the graph, so that a later edit or execute does nothing", () => {
     const item = asked().execute("brainstorming");
-    const { graph } = item.state.record.decisions["phase-selection"];
+    const { graph } = item.state.stateFile.decisions["phase-selection"];
     expect(graph.nodes.filter(({ skipped }) => skipped).map(({ id }) => id)).toEqual([
       "brainstorming",
       "design-critic-review",
     ]);
     item.editChecklist(untick("design")).execute().execute("design").say("Approved");
     expect(item.turns).toContain("design");
-    expect(item.state.record.decisions["phase-selection"].graph).toEqual(graph);
+    expect(item.state.stateFile.decisions["phase-selection"].graph).toEqual(graph);
     expect(item.events("graph.frozen")).toHaveLength(1);
   });
 
@@ -158,14 +158,14 @@ describe("the answer", () => {
 
   test("has the spec reviewed on the ticket, unless the pull request's box is ticked", () => {
     const plain = asked().execute();
-    expect([plain.state.record.surface, plain.seen.pulls, plain.seen.comments.at(-1).thread]).toEqual([
+    expect([plain.state.stateFile.surface, plain.seen.pulls, plain.seen.comments.at(-1).thread]).toEqual([
       "work-item",
       [],
       1,
     ]);
 
     const item = asked().editChecklist(tick("outer-loop-on-pull-request")).execute();
-    expect([item.state.record.surface, item.seen.comments.at(-1).thread]).toEqual(["pull-request", 7]);
+    expect([item.state.stateFile.surface, item.seen.comments.at(-1).thread]).toEqual(["pull-request", 7]);
     expect(item.seen.pulls).toMatchObject([{ draft: true }]);
     expect(item.approveUntil("human-approval").seen.pulls.at(-1)).toMatchObject({ number: 7, draft: false });
   });

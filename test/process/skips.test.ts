@@ -13,7 +13,7 @@ test("the operator's skip of spec-chain skips six nodes, with provenance and one
   expect(item.execute().stands).toBe("waiting at human-approval");
   for (const id of SPEC_CHAIN) {
     const skip = { via: "cli", token: "spec-chain", by: "olga", reason: "a small fix", at: expect.any(String) };
-    expect(item.state.record.skips[id]).toEqual(skip);
+    expect(item.state.stateFile.skips[id]).toEqual(skip);
     expect(item.progress(id)).toBe("skipped");
     for (const recompute of [false, true]) {
       expect(item.check(id, recompute)).toMatchObject({
@@ -40,7 +40,7 @@ test("each bad token is refused by name, and the others take effect", () => {
     ...["lunch unknown", "constructor unknown", "security-review protected", "design-critic-review protected"],
     ...["requirements-approval already-entered", "brainstorming already-past"],
   ]);
-  expect(Object.keys(item.state.record.skips)).toEqual(["design"]);
+  expect(Object.keys(item.state.stateFile.skips)).toEqual(["design"]);
   expect(item.stands).toBe("waiting at requirements-approval");
 });
 
@@ -58,7 +58,7 @@ test("a gate that has asked for changes cannot be skipped on the way back to it"
 
 test("a skip declared before arming holds, as far as the chosen loop allows", () => {
   expect(story().skip("spec-chain").start().stands).toBe("waiting at human-approval");
-  expect(story().skip("spec-chain").say("the-loop do").state.record.skips).toEqual({});
+  expect(story().skip("spec-chain").say("the-loop do").state.stateFile.skips).toEqual({});
 });
 
 test("a skipped node runs no hook: only the node that is reached has a label and a log entry", () => {
@@ -73,7 +73,13 @@ test("a skipped node runs no hook: only the node that is reached has a label and
 
 test("a declaration on a protected node does nothing, even from the item's own record", () => {
   const item = story().say("the-loop start");
-  item.state.record.skips["security-review"] = { via: "cli", token: "security-review", by: "eve", reason: "", at: "" };
+  item.state.stateFile.skips["security-review"] = {
+    via: "cli",
+    token: "security-review",
+    by: "eve",
+    reason: "",
+    at: "",
+  };
   expect(item.execute("spec-chain").turns).toContain("security-review");
   expect(item.check("security-review")).toMatchObject({
     status: "pass",

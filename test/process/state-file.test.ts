@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { parseRecord } from "../../src/process/record.js";
+import { parseStateFile } from "../../src/process/state-file.js";
 import { step } from "../../src/process/step.js";
 import { story } from "../support/walk.js";
 import { at } from "../support/walk-work.js";
@@ -17,7 +17,7 @@ test("the branch shows the walk in version 1 of the file", () => {
     nodes: { brainstorming: { outcome: "skipped" }, "requirements-definition": { outcome: "pass", attempts: 1 } },
     parked: { node: "requirements-approval" },
   });
-  expect(parseRecord(item.pushedFiles[FILE], FILE, "issue-1")).toEqual(file);
+  expect(parseStateFile(item.pushedFiles[FILE], FILE, "issue-1")).toEqual(file);
 });
 
 test("an agent's edit to it changes nothing, and is reported", () => {

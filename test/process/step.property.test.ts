@@ -1,16 +1,16 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { loadLoop } from "../../src/config/loops.js";
-import { LOOP_NAMES, path, position } from "../../src/process/loop.js";
-import { newItem } from "../../src/process/state.js";
+import { loadLoop, shippedLoops } from "../../src/config/loops/shipped.js";
+import { path, position } from "../../src/process/loop.js";
+import { newItem } from "../../src/process/state/item.js";
 import { step } from "../../src/process/step.js";
 import { sectionKey } from "../../src/reading/artifact.js";
-import { DEFAULT_KEYWORDS } from "../../src/reading/commands.js";
 import { OWN_MARKER } from "../../src/reading/markers.js";
+import { DEFAULT_KEYWORDS } from "../support/keywords.js";
 
 const agents = { default: "agent", critic: null, stages: {} };
 const rules = {
-  loop: loadLoop,
+  loops: shippedLoops(),
   graphEnabled: true,
   authorizedUsers: ["alice"],
   keywords: DEFAULT_KEYWORDS,
@@ -31,8 +31,8 @@ const place = {
   baseCommit: "base",
   config,
   dir: "specs",
-  aside: false,
-  joined: false,
+  specOffBranch: false,
+  isOthersPull: false,
   byHand: false,
 };
 const ARMING = { "work-item": "start", adhoc: "do", contribution: "contribute", pr: "start" };
@@ -103,7 +103,7 @@ function play(name, moves) {
       }
       for (const node of loop.nodes.slice(position(loop, event.to))) earned.delete(node.id);
       if (happening.type === "force")
-        for (const node of loop.nodes.slice(position(loop, before.record.currentNode), position(loop, happening.to)))
+        for (const node of loop.nodes.slice(position(loop, before.stateFile.currentNode), position(loop, happening.to)))
           earned.add(node.id);
     }
   }
@@ -129,10 +129,10 @@ function play(name, moves) {
 
   function resultOf(effect, good, report) {
     const tip = { commit: work.commit };
-    const node = state.record.currentNode;
+    const node = state.stateFile.currentNode;
     switch (effect.type) {
       case "place":
-        return { type: "placed", place, tip, pushed: null, pull: null, kept: false, warnings: [] };
+        return { type: "placed", branchInfo: place, tip, pushed: null, pull: null, kept: false, warnings: [] };
       case "turn": {
         const edits = !state.gate || !good;
         if (edits) work = { commit: `c${clock}`, filesOk: good || clock % 2 === 0, testsOk: good || clock % 2 === 1 };
@@ -169,7 +169,7 @@ function play(name, moves) {
           diagramFaults: [],
         };
         const outlines = Object.fromEntries(effect.files.map((file) => [file, file === "bugfix.md" ? null : outline]));
-        return { type: "inspected", evidence: { code: work.commit, outlines } };
+        return { type: "inspected", inspection: { code: work.commit, outlines } };
       }
       case "run":
         return {
@@ -182,7 +182,7 @@ function play(name, moves) {
       case "save":
         return { type: "saved", tip, changed: [], config: null };
       case "sync":
-        return { type: "synced", remote: state.pushed, tip, changed: [], conflict: false };
+        return { type: "synced", remote: state.branch.pushed, tip, changed: [], conflict: false };
       case "push":
         return { ...effect, type: "pushed", outcome: "pushed" };
       case "pull":
@@ -196,17 +196,17 @@ function play(name, moves) {
   }
 
   function answer(good, report) {
-    const { key } = state.awaiting;
+    const { key } = state.effects.awaiting;
     feed({ type: "result", key, result: resultOf(pending.get(key), good, report) });
   }
 
   function help() {
-    if (state.awaiting) answer(true, "Done.");
+    if (state.effects.awaiting) answer(true, "Done.");
     else if (state.hold) say("alice", "the-loop resume");
     else if (state.gate)
       say(
         "alice",
-        Object.keys(ANSWERS).find((text) => ANSWERS[text].includes(hooksOf(state.record.currentNode)[0])),
+        Object.keys(ANSWERS).find((text) => ANSWERS[text].includes(hooksOf(state.stateFile.currentNode)[0])),
       );
   }
 
@@ -221,18 +221,18 @@ function play(name, moves) {
       const run = { ok: true, command: "test", output: "" };
       feed({
         type: "result",
-        key: (state.awaiting?.key ?? 1) - 1,
+        key: (state.effects.awaiting?.key ?? 1) - 1,
         result: { type: "ran", purpose: "tests", commit: work.commit, run },
       });
-    } else if (move.is === "result" && state.awaiting) answer(move.good, move.report);
+    } else if (move.is === "result" && state.effects.awaiting) answer(move.good, move.report);
   }
   if (state.life !== "complete") return false;
-  const { skips, optIns } = state.record;
+  const { skips, optIns } = state.stateFile;
   const due = path(loop).filter(
     ({ id, terminal, skippable, optIn }) => !terminal && !(skippable && skips[id]) && !(optIn && !optIns[id]),
   );
   expect([...earned]).toEqual(expect.arrayContaining(due.map(({ id }) => id)));
-  return state.record.forced.length === 0;
+  return state.stateFile.forced.length === 0;
 }
 
 test.each(Object.keys(ARMING))(
@@ -243,6 +243,6 @@ test.each(Object.keys(ARMING))(
       if (play(name, moves)) completed++;
     });
     fc.assert(property, { seed: 20261225, numRuns: 60 });
-    expect(completed, `unforced walks of ${LOOP_NAMES[name]} reached the end`).toBeGreaterThan(10);
+    expect(completed, `unforced walks of ${name} reached the end`).toBeGreaterThan(10);
   },
 );

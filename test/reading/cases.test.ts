@@ -1,10 +1,11 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, it } from "vitest";
 import { readBoxes } from "../../src/reading/boxes.js";
-import { DEFAULT_KEYWORDS, readCommand } from "../../src/reading/commands.js";
+import { readCommand } from "../../src/reading/commands.js";
 import { readGoal } from "../../src/reading/goal.js";
 import { isOwn } from "../../src/reading/markers.js";
 import { readAdhocReply, readApproval } from "../../src/reading/verdicts.js";
+import { DEFAULT_KEYWORDS } from "../support/keywords.js";
 
 function read(at: string | null, body: string) {
   if (isOwn(body)) return "own";

@@ -1,10 +1,11 @@
 import { describe, expect, it } from "vitest";
 import { isAuthorized } from "../../src/reading/authors.js";
-import { DEFAULT_KEYWORDS, keywordFor, readCommand } from "../../src/reading/commands.js";
+import { keywordFor, readCommand } from "../../src/reading/commands.js";
 import { readGoal } from "../../src/reading/goal.js";
 import { isOwn, OWN_MARKER } from "../../src/reading/markers.js";
 import { hasQuestion } from "../../src/reading/question.js";
 import { readApproval } from "../../src/reading/verdicts.js";
+import { DEFAULT_KEYWORDS } from "../support/keywords.js";
 
 describe("whose comment it is", () => {
   it.each([

@@ -2,13 +2,14 @@ import fc from "fast-check";
 import { expect, it } from "vitest";
 import { appendToSection, outline, sectionText } from "../../src/reading/artifact.js";
 import { readBoxes } from "../../src/reading/boxes.js";
-import { DEFAULT_KEYWORDS, readCommand } from "../../src/reading/commands.js";
+import { readCommand } from "../../src/reading/commands.js";
 import { readGoal } from "../../src/reading/goal.js";
 import { commitMessage, cut, fenced, inline, quoted, ticketText } from "../../src/reading/inert.js";
 import { markdown } from "../../src/reading/markdown.js";
 import { isOwn, OWN_MARKER } from "../../src/reading/markers.js";
 import { hasQuestion } from "../../src/reading/question.js";
 import { readAdhocReply, readApproval } from "../../src/reading/verdicts.js";
+import { DEFAULT_KEYWORDS } from "../support/keywords.js";
 
 const piece = fc.constantFrom(
   ...["\n", "\n", "\n\n", " ", "    ", "\t", ". ", ", ", "?", "> ", "- ", "- [ ] ", "- [x] ", "## ", "---\n"],

@@ -75,10 +75,11 @@ export function storeSuite(database, restore) {
     const { store } = await open();
     const threads = Array.from({ length: 8 }, (_, n) => n);
     await store.receive(threads.map((thread) => input(A, thread)));
-    const count = (state, next) => deciding()({ ...state, lastKey: state.lastKey + 1 }, next);
+    const count = (state, next) =>
+      deciding()({ ...state, effects: { ...state.effects, lastKey: state.effects.lastKey + 1 } }, next);
     await Promise.all([...threads, "one too many"].map(() => store.advance(A, count)));
     expect((await store.history(A)).map(({ thread }) => thread)).toEqual(threads);
-    expect((await store.state(A)).lastKey).toBe(8);
+    expect((await store.state(A)).effects.lastKey).toBe(8);
   });
 
   test("each lane gives its effects in order, and waits for no other", async () => {
@@ -100,10 +101,10 @@ export function storeSuite(database, restore) {
   test("an effect that is to be retried holds its lane until its time", async () => {
     const { store } = await open();
     await queue(store, { effects: [post(1), post(2)] });
-    const retry = (at) => ({ outcome: "retry", error: "Down.", at, surprise: true, deliveries: [] });
+    const retry = (at) => ({ outcome: "retry", error: "Down.", at, isUnknown: true, deliveries: [] });
     await store.finish(await store.claim(A, "output"), retry(new Date(0)));
     const again = await store.claim(A, "output");
-    expect(again).toMatchObject({ key: 1, attempt: 2, surprises: 1 });
+    expect(again).toMatchObject({ key: 1, attempt: 2, unknownFailures: 1 });
     const later = new Date(Date.now() + 3_600_000);
     await store.finish(again, retry(later));
     expect(await store.claim(A, "output")).toEqual(later);

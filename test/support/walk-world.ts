@@ -1,4 +1,5 @@
-import { loadBrief, loadTemplate } from "../../src/config/briefs.js";
+import { loadTemplate } from "../../src/config/loops/files.js";
+import { matchesAny } from "../../src/process/globs.js";
 import { nodeOf } from "../../src/process/loop.js";
 import { contextBlock } from "../../src/process/words/context.js";
 import { prompt } from "../../src/process/words/prompt.js";
@@ -34,36 +35,38 @@ export function world({ rules, config, files, dir, state, now }) {
     ...{ head: seen.remote, branch: "the-loop/issue-1", base: "main", fork: null, ...change },
   });
 
-  function laid(tip, { stateFile, notes }) {
+  function laid(tip, { stateFile, logEntries }) {
     const tree = { ...git.files(tip.commit), ...(stateFile && { [`${dir}/graph-state.json`]: stateFile }) };
-    for (const { files, section, text, create } of notes) {
+    for (const { files, section, text, create } of logEntries) {
       const name = files.find((file) => tree[`${dir}/${file}`]) ?? (create && "execution-log.md");
       if (name) tree[`${dir}/${name}`] = appendToSection(tree[`${dir}/${name}`] ?? loadTemplate(name), section, text);
     }
     return tree;
   }
 
-  function promptFor({ node: id, news, fresh, agent }, tree) {
-    const { arming, conversations } = state();
-    const loop = arming.loop && rules.loop(arming.loop);
+  function promptFor({ node: id, messages, fresh, agent }, tree) {
+    const { arming } = state();
+    const { conversations } = state().agent;
+    const loop = arming.loop;
     const node = loop && nodeOf(loop, id);
     const at = loop && {
       ...{ loop, node, context: contextBlock(rules, state()) },
-      brief: node.command ? loadBrief(node.command, "issue-1") : "",
-      template: node.produces[0] && !tree[`${dir}/${node.produces[0]}`] ? loadTemplate(node.produces[0]) : null,
+
+      template: node.produces[0] && !tree[`${dir}/${node.produces[0]}`] ? node.template : null,
     };
     const thread = fresh || !conversations[agent] ? [] : null;
-    return prompt({ state: state(), at, news, conflicts: null, since: null, thread });
+    return prompt({ state: state(), at, messages, conflicts: null, since: null, thread });
   }
 
   const answers = {
     place() {
-      const { tip, changed, arming } = state();
+      const { arming } = state();
+      const { tip, hasWork: changed } = state().branch;
       const place = { branch: "the-loop/issue-1", fork: null, base: "main", baseCommit: base, config, dir };
       return {
         ...{ type: "placed", tip: changed ? tip : { commit: base }, kept: changed, warnings: [] },
-        ...{ pushed: seen.remote, pull: state().pull },
-        place: { ...place, aside: false, joined: false, byHand: Boolean(arming.byHand) },
+        ...{ pushed: seen.remote, pull: state().pullRequest.current },
+        branchInfo: { ...place, specOffBranch: false, isOthersPull: false, byHand: arming.mode === "by-hand" },
       };
     },
     turn(effect) {
@@ -94,7 +97,11 @@ export function world({ rules, config, files, dir, state, now }) {
       const outlineOf = (name) =>
         read(tip, name) === undefined ? null : outline(read(tip, name), since ? read(since, name) : undefined);
       const outlines = Object.fromEntries(files.map((name) => [name, outlineOf(name)]));
-      return { type: "inspected", evidence: { outlines, code: git.digest(tip.commit, dir) } };
+      return { type: "inspected", inspection: { outlines, code: git.digest(tip.commit, dir) } };
+    },
+    match({ from, to, globs }) {
+      const paths = git.diff(git.files(from), git.files(to));
+      return { type: "matched", touched: Object.keys(globs).filter((id) => paths.some(matchesAny(globs[id]))) };
     },
     run({ purpose, commit, commands }) {
       seen.runs.push(purpose);
@@ -118,14 +125,14 @@ export function world({ rules, config, files, dir, state, now }) {
       return { type: "recorded", tip: { commit }, shown, changed: [] };
     },
     save() {
-      const from = state().tip.commit;
+      const from = state().branch.tip.commit;
       const commit = git.commit(from, seen.unsaved);
       seen.unsaved = {};
       return { type: "saved", tip: { commit }, changed: git.diff(git.files(from), git.files(commit)), config: null };
     },
     sync() {
       const { remote } = seen;
-      const ours = state().tip.commit;
+      const ours = state().branch.tip.commit;
       const isAhead = !remote || git.holds(ours, remote);
       const commit = isAhead ? ours : git.holds(remote, ours) ? remote : git.commit(ours, git.files(remote), remote);
       const changed = git.diff(git.files(ours), git.files(commit));

@@ -1,13 +1,13 @@
-import { loadLoop } from "../../src/config/loops.js";
+import { loadLoop, shippedLoops } from "../../src/config/loops/shipped.js";
 import { checkWalk } from "../../src/process/check.js";
 import { LANES } from "../../src/process/effects.js";
 import { refOf } from "../../src/process/ref.js";
-import { currentNodeOf, progressOf, statusOf } from "../../src/process/standing.js";
-import { newItem } from "../../src/process/state.js";
+import { newItem } from "../../src/process/state/item.js";
+import { currentNodeOf, progressOf, statusOf } from "../../src/process/status.js";
 import { step } from "../../src/process/step.js";
 import { contextBlock } from "../../src/process/words/context.js";
 import { outline } from "../../src/reading/artifact.js";
-import { DEFAULT_KEYWORDS } from "../../src/reading/commands.js";
+import { DEFAULT_KEYWORDS } from "./keywords.js";
 import { DIR, GOAL } from "./walk-work.js";
 import { PULL, world } from "./walk-world.js";
 
@@ -31,7 +31,7 @@ const defaults = {
  */
 export function story({ ref = "github:acme/shop#1", config = {}, files = {}, ...settings } = {}) {
   const rules = {
-    ...{ loop: loadLoop, graphEnabled: true, authorizedUsers: ["alice", "@Bob"], destinations: ["slack"] },
+    ...{ loops: shippedLoops(), graphEnabled: true, authorizedUsers: ["alice", "@Bob"], destinations: ["slack"] },
     ...settings,
     keywords: { ...DEFAULT_KEYWORDS, ...settings.keywords },
     agents: { default: "coder", critic: null, stages: {}, ...settings.agents },
@@ -98,7 +98,7 @@ export function story({ ref = "github:acme/shop#1", config = {}, files = {}, ...
     },
     /** The files at the item's latest commit, and on the branch that people see. */
     get files() {
-      return git.files(state.tip.commit);
+      return git.files(state.branch.tip.commit);
     },
     get pushedFiles() {
       return git.files(seen.remote);
@@ -119,11 +119,11 @@ export function story({ ref = "github:acme/shop#1", config = {}, files = {}, ...
     prompts: (node?) => seen.turns.filter((turn) => !node || turn.node === node).map(({ prompt }) => prompt),
     events: (type) => events.filter((event) => event.type === type),
     findings: () => item.events("graph.blocked").map((event) => event.messages.join("\n")),
-    progress: (id) => progressOf(rules.loop(state.record.loop), state).find(({ node }) => node === id).state,
+    progress: (id) => progressOf(state.arming.loop, state).find(({ node }) => node === id).state,
     check(id, recompute = false) {
       const text = (name) => item.files[`${dir}/${name}`];
       const folder = {
-        ...{ loop: rules.loop(state.record.loop), record: state.record, dir, unfinishedInnerLoops: [] },
+        ...{ loop: state.arming.loop, stateFile: state.stateFile, dir, unfinishedInnerLoops: [] },
         exists: (name) => text(name) !== undefined,
         outline: (name) => (text(name) === undefined ? null : outline(text(name))),
       };
@@ -193,7 +193,7 @@ export function story({ ref = "github:acme/shop#1", config = {}, files = {}, ...
     execute: (...unticked) => item.say(`${unticked.map((id) => `- [ ] ${id}\n`).join("")}\nthe-loop execute`),
     /** Approves each gate until the item stands at this node, or no gate is open. */
     approveUntil(node) {
-      for (let gate = 0; gate < 9 && state.record.currentNode !== node && state.gate; gate++) item.say("Approved");
+      for (let gate = 0; gate < 9 && state.stateFile.currentNode !== node && state.gate; gate++) item.say("Approved");
       return item;
     },
   };

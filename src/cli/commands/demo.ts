@@ -32,7 +32,15 @@ export default async function demo(options: Options & { loop: string; agent?: st
   return withConnection({ env, askPermission }, async (connection) => {
     const { operations } = connection;
     const { ref } = await operations.create({ dir: path, ...TICKET });
-    say(demoWords.opening({ path, link: connection.link(), agent, isAsked, hasPhases: loop === "work-item" }));
+    say(
+      demoWords.opening({
+        path,
+        link: connection.link(),
+        agent,
+        isAsked,
+        hasPhases: loop.nodes.some(({ skippable }) => skippable),
+      }),
+    );
     const answerer = isAsked ? terminalAnswers(connection) : scriptedAnswers(connection);
     const item = await walk(connection, { ref, body: arming(connection, loop, "") }, answerer, interrupt.signal);
     const { branch } = item;

@@ -1,16 +1,15 @@
+import { findShipped } from "../../config/loops/shipped.js";
 import type { ItemDetail } from "../../engine/views.js";
 import { LoopError } from "../../errors.js";
-import { loopNamed } from "../../process/loop.js";
-import { type CommandName, keywordFor } from "../../reading/commands.js";
+import type { Loop } from "../../process/loop.js";
+import { nodeOf } from "../../process/loop.js";
+import { keywordFor } from "../../reading/commands.js";
 import { readGoal } from "../../reading/goal.js";
 import type { Connection } from "../connection.js";
 import { words } from "../words.js";
 import { showRequest, untilSettled } from "./carry.js";
 import { createNarrator } from "./narrator.js";
 import { watch } from "./watch.js";
-
-const ARMED_BY = { adhoc: "do", "work-item": "start", contribution: "contribute" } as const;
-type LoopChoice = keyof typeof ARMED_BY;
 
 /** An item that needs a person. */
 export type Asking = ItemDetail & { asks: NonNullable<ItemDetail["asks"]> };
@@ -23,21 +22,22 @@ export interface Answerer {
   answer(item: Asking, signal: AbortSignal): Promise<string | null>;
 }
 
-export function chooseLoop(name: string, among: LoopChoice[]): LoopChoice {
-  const found = among.find((choice) => loopNamed(choice) === loopNamed(name));
-  if (!found) throw new LoopError("misuse", words.noSuchLoop(name, among));
+export function chooseLoop(name: string, among: string[]): Loop {
+  const found = findShipped(name);
+  if (!found || !among.includes(found.alias ?? found.name))
+    throw new LoopError("misuse", words.noSuchLoop(name, among));
   return found;
 }
 
-export function keyword({ config }: Pick<Connection, "config">, name: CommandName): string {
+export function keyword({ config }: Pick<Connection, "config">, name: string): string {
   const spelt = keywordFor(config.routing.control.keywords, name);
   if (!spelt) throw new LoopError("misuse", words.keywordOff(name));
   return spelt;
 }
 
-/** The comment that arms a ticket. A contribution's also carries the goal, if the task states one. */
-export const arming = (connection: Connection, loop: LoopChoice, task: string): string =>
-  keyword(connection, ARMED_BY[loop]) + (loop === "contribution" && readGoal(task) ? `\n\n${task}` : "");
+/** The comment that arms a ticket. For a loop that asks for a goal, it also carries the one that the task states. */
+export const arming = (connection: Connection, loop: Loop, task: string): string =>
+  keyword(connection, loop.command) + (nodeOf(loop, loop.start).gate === "goal" && readGoal(task) ? `\n\n${task}` : "");
 
 /** Asks, unless someone answers elsewhere first, as on the dashboard. */
 async function ask({ operations }: Connection, item: Asking, answerer: Answerer, signal: AbortSignal) {

@@ -1,10 +1,11 @@
 import { words } from "../words.js";
-import type { Context } from "./context.js";
+import type { EffectContext } from "./context.js";
 
 export const startOfToday = (): string => `${new Date().toISOString().slice(0, 10)}T00:00:00.000Z`;
 
 /** Says which limit stands in the way of another turn, if any does. */
-export async function spentBudget({ ports: { limits, store }, state: { spent } }: Context): Promise<string | null> {
+export async function spentBudget({ ports: { limits, store }, state }: EffectContext): Promise<string | null> {
+  const spent = state.spend.total;
   const over = (used: number | null | undefined, limit: number | null) => limit !== null && (used ?? 0) >= limit;
   if (over(spent?.turns, limits.turnsPerItem)) return words.budget.turns(limits.turnsPerItem);
   if (over(spent?.usd, limits.usdPerItem)) return words.budget.item(limits.usdPerItem);

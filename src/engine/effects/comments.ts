@@ -3,7 +3,7 @@ import type { Comment } from "../../process/facts.js";
 import type { Result } from "../../process/inputs.js";
 import { cut, redact } from "../../reading/inert.js";
 import { OWN_MARKER } from "../../reading/markers.js";
-import type { Context } from "./context.js";
+import type { EffectContext } from "./context.js";
 
 const LONGEST_POST = 65_536;
 
@@ -11,15 +11,18 @@ const LONGEST_POST = 65_536;
 export const keyIn = (body: string): string | null =>
   (body.startsWith(OWN_MARKER) && /^\r?\n<!-- the-loop:key:(\w+) -->/.exec(body.slice(OWN_MARKER.length))?.[1]) || null;
 
-const marked = (context: Context, body: string): string =>
+const marked = (context: EffectContext, body: string): string =>
   cut(`${OWN_MARKER}\n<!-- the-loop:key:${context.key} -->\n${redact(body, context.ports.secrets)}`, LONGEST_POST);
 
-function posted(context: Context, { id, author, body, at }: Pick<Comment, "id" | "author" | "body" | "at">) {
+function posted(context: EffectContext, { id, author, body, at }: Pick<Comment, "id" | "author" | "body" | "at">) {
   context.posted = { id, author, body, at, own: true, key: context.key };
   return { type: "posted", id, at } as const;
 }
 
-export async function post(context: Context, { thread, body }: { thread: number; body: string }): Promise<Result> {
+export async function post(
+  context: EffectContext,
+  { thread, body }: { thread: number; body: string },
+): Promise<Result> {
   const { tracker, job } = context;
   // An earlier attempt may have landed, or may land yet.
   const retried = job.attempt > 1;
@@ -28,21 +31,21 @@ export async function post(context: Context, { thread, body }: { thread: number;
   return retried ? { ...result, mayBeDoubledOn: thread } : result;
 }
 
-export async function status(context: Context, effect: EffectOf<"status">): Promise<Result> {
+export async function status(context: EffectContext, effect: EffectOf<"status">): Promise<Result> {
   const body = marked(context, effect.body);
   if (effect.id === null || !(await context.tracker.edit(effect.id, body))) return post(context, effect);
   return posted(context, { id: effect.id, author: null, body, at: new Date().toISOString() });
 }
 
 /** Deletes the copies of our comments that landed after we had given up on them and posted again. */
-export async function sweep({ tracker, ports, repo }: Context, thread: number): Promise<void> {
+export async function sweep({ tracker, ports, repo }: EffectContext, thread: number): Promise<void> {
   for (const { id, body } of await tracker.postedByUs(thread)) {
     if (await isLateCopy(ports.store, repo, id, body)) await tracker.remove(id);
   }
 }
 
 export async function isLateCopy(
-  store: Context["ports"]["store"],
+  store: EffectContext["ports"]["store"],
   repo: string,
   id: string,
   body: string,
@@ -52,7 +55,7 @@ export async function isLateCopy(
   return recorded.length > 0 && (await store.posted(repo, { id })).length === 0;
 }
 
-export async function readChecklist({ tracker }: Context, id: string): Promise<Result> {
+export async function readChecklist({ tracker }: EffectContext, id: string): Promise<Result> {
   const comment = await tracker.comment(id);
   return { type: "checklist", body: comment?.body ?? null, editedAt: comment?.editedAt ?? null };
 }

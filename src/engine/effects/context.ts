@@ -2,7 +2,8 @@ import { createHash } from "node:crypto";
 import type { Tip } from "../../process/facts.js";
 import type { Result } from "../../process/inputs.js";
 import { refOf } from "../../process/ref.js";
-import { type ItemState, newItem, type Placement } from "../../process/state.js";
+import type { BranchInfo } from "../../process/state/branch.js";
+import { type ItemState, newItem } from "../../process/state/item.js";
 import type { Ports } from "../ports/ports.js";
 import type { Job } from "../ports/store.js";
 import type { Tracker } from "../ports/tracker.js";
@@ -10,7 +11,7 @@ import type { Folder, Workspace } from "../ports/workspace.js";
 import type { ThreadComment } from "../views.js";
 
 /** An item with its tracker and its git at hand. */
-export class Subject {
+export class ItemAccess {
   constructor(
     readonly ports: Ports,
     readonly state: ItemState,
@@ -23,36 +24,37 @@ export class Subject {
     return this.ports.tracker(this.repo);
   }
   get workspace(): Workspace {
-    const { ref, place } = this.state;
-    const aside = place?.aside ? place.dir : undefined;
+    const { ref } = this.state;
+    const branchInfo = this.state.branch.info;
+    const aside = branchInfo?.specOffBranch ? branchInfo.dir : undefined;
     return this.ports.workspace({ item: ref, repo: this.repo, remote: () => this.tracker.remote(), aside });
   }
   /** The person's own checkout, if they drive the item by hand. */
   get folder(): Folder | null {
-    const dir = this.state.arming?.byHand;
-    return dir ? this.workspace.folder(dir) : null;
+    const { arming } = this.state;
+    return arming?.mode === "by-hand" ? this.workspace.folder(arming.dir) : null;
   }
-  get place(): Placement {
-    if (!this.state.place) throw new Error(`${this.state.ref} is not placed`);
-    return this.state.place;
+  get branchInfo(): BranchInfo {
+    if (!this.state.branch.info) throw new Error(`${this.state.ref} is not placed`);
+    return this.state.branch.info;
   }
   get tip(): Tip {
-    if (!this.state.tip) throw new Error(`${this.state.ref} has no commit`);
-    return this.state.tip;
+    if (!this.state.branch.tip) throw new Error(`${this.state.ref} has no commit`);
+    return this.state.branch.tip;
   }
 
   /** Files of the spec folder, by name: at `tip`, or else as they stand now. */
   async specFiles(names: string[], tip?: Tip): Promise<Record<string, string | null>> {
     if (names.length === 0) return {};
-    const paths = names.map((name) => `${this.place.dir}/${name}`);
+    const paths = names.map((name) => `${this.branchInfo.dir}/${name}`);
     const { aside, commit } = tip ?? this.tip;
     const files = await (!tip && this.folder ? this.folder.read(paths) : this.workspace.read(aside ?? commit, paths));
-    return Object.fromEntries(names.map((name) => [name, files[`${this.place.dir}/${name}`] ?? null]));
+    return Object.fromEntries(names.map((name) => [name, files[`${this.branchInfo.dir}/${name}`] ?? null]));
   }
 }
 
 /** One attempt at one effect. */
-export class Context extends Subject {
+export class EffectContext extends ItemAccess {
   /** A comment to record as our own, along with the result. */
   posted?: ThreadComment & { key: string };
   interrupted?: Result;
@@ -86,6 +88,6 @@ export class Context extends Subject {
   }
 }
 
-export async function contextOf(ports: Ports, job: Job, signal: AbortSignal, report: Context["report"]) {
-  return new Context(ports, (await ports.store.state(job.ref)) ?? newItem(job.ref), job, signal, report);
+export async function contextOf(ports: Ports, job: Job, signal: AbortSignal, report: EffectContext["report"]) {
+  return new EffectContext(ports, (await ports.store.state(job.ref)) ?? newItem(job.ref), job, signal, report);
 }

@@ -1,9 +1,9 @@
 import type { EffectOf } from "../../process/effects.js";
 import { refOf } from "../../process/ref.js";
-import type { Context } from "./context.js";
+import type { EffectContext } from "./context.js";
 
 export async function notify(
-  { ports, state }: Context,
+  { ports, state }: EffectContext,
   { destination, kind, node }: EffectOf<"notify">,
 ): Promise<void> {
   const { ref, ticket } = state;

@@ -1,30 +1,32 @@
 import type { Result } from "../../process/inputs.js";
 import { post, readChecklist, status, sweep } from "./comments.js";
-import type { Context } from "./context.js";
-import { inspect, run } from "./evidence.js";
+import { commitBookkeeping } from "./commit-bookkeeping.js";
+import type { EffectContext } from "./context.js";
+import { inspect, match, run } from "./exit-checks.js";
+import { save, sync } from "./external-changes.js";
 import { notify } from "./notify.js";
-import { place } from "./place.js";
+import { prepareBranch } from "./prepare-branch.js";
 import { openPull, push } from "./publish.js";
-import { record } from "./record.js";
-import { save, sync } from "./recover.js";
 import { turn } from "./turn.js";
 
 /** Carries out one effect, each of which is safe to repeat. Null when the item has nothing to learn from it. */
-export async function perform(context: Context): Promise<Result | null> {
+export async function perform(context: EffectContext): Promise<Result | null> {
   const { effect, ref } = context.job;
   // The agent's process is kept only from one turn to the next, across the judging between them.
   if (["place", "record", "save", "release"].includes(effect.type)) await context.ports.agents.release(ref);
   switch (effect.type) {
     case "place":
-      return place(context);
+      return prepareBranch(context, effect);
     case "turn":
       return turn(context, effect);
     case "inspect":
       return inspect(context, effect);
+    case "match":
+      return match(context, effect);
     case "run":
       return run(context, effect);
     case "record":
-      return record(context, effect);
+      return commitBookkeeping(context, effect);
     case "save":
       return save(context);
     case "sync":

@@ -3,9 +3,9 @@ import type { EffectOf } from "../../process/effects.js";
 import type { Result } from "../../process/inputs.js";
 import { redact } from "../../reading/inert.js";
 import { words } from "../words.js";
-import type { Context } from "./context.js";
+import type { EffectContext } from "./context.js";
 
-export async function push({ workspace }: Context, { commit, branch, fork }: EffectOf<"push">): Promise<Result> {
+export async function push({ workspace }: EffectContext, { commit, branch, fork }: EffectOf<"push">): Promise<Result> {
   if (fork === "") throw new LoopError("refused", words.forkGone);
   const outcome = await workspace.push(commit, branch, fork ?? undefined).catch((error) => {
     throw fork && error instanceof LoopError ? new LoopError("refused", words.forkRefused, { cause: error }) : error;
@@ -14,7 +14,7 @@ export async function push({ workspace }: Context, { commit, branch, fork }: Eff
   return { type: "pushed", commit, branch, outcome };
 }
 
-export async function openPull({ tracker, ports }: Context, effect: EffectOf<"pull">): Promise<Result> {
+export async function openPull({ tracker, ports }: EffectContext, effect: EffectOf<"pull">): Promise<Result> {
   const { forge } = tracker;
   if (!forge) throw new LoopError("refused", words.noPullRequests);
   const { number, branch, base, draft } = effect;

@@ -1,6 +1,8 @@
 import { LoopError } from "../../errors.js";
+import { defaultLoop, loopArmedBy } from "../../process/catalog.js";
 import type { Ticket } from "../../process/facts.js";
 import { formatRef, refOf, type TrackerKind } from "../../process/ref.js";
+import type { Rules } from "../../process/rules.js";
 import { isAuthorized } from "../../reading/authors.js";
 import { readCommand } from "../../reading/commands.js";
 import { ticketText } from "../../reading/inert.js";
@@ -13,7 +15,9 @@ import type { Activity } from "../ports/tracker.js";
 
 const CLOSES = /\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?):?\s+([\w.-]+\/[\w.-]+)?#(\d{1,9})\b/g;
 
-export const arms = (reading: string): boolean => reading === "start" || reading === "do" || reading === "contribute";
+export const arms = ({ loops }: Rules, command: string): boolean => loopArmedBy(loops, command) !== undefined;
+
+export const armsInner = ({ loops }: Rules, command: string): boolean => defaultLoop(loops, true).command === command;
 
 /** Finds the item that each of a poll's comments is for. Those that concern none are dropped, and cost no request. */
 export async function routeComments(ports: Ports, repo: string, { comments, changed }: Activity): Promise<Delivery[]> {
@@ -45,13 +49,13 @@ export async function routeComments(ports: Ports, repo: string, { comments, chan
     const known = inBatch || (await store.state(ref));
     const { reading } = readCommand(body, rules.keywords);
     if (!known && reading === "none") continue;
-    const ticket = !known || arms(reading) ? await ticketOf(ports, ref) : undefined;
+    const ticket = !known || arms(rules, reading) ? await ticketOf(ports, ref) : undefined;
     const inner =
-      reading === "start" &&
+      armsInner(rules, reading) &&
       ticket?.isPull &&
       !refOf(ref).pull &&
       (await innerLoopOf(ports, repo, thread, ticket, armed));
-    if (arms(reading)) armed.add(ref);
+    if (arms(rules, reading)) armed.add(ref);
     deliveries.push({
       ref: inner || ref,
       source,
@@ -70,7 +74,9 @@ async function openerOf({ store, tracker }: Ports, repo: string, number: number)
     .catch((error) => (error instanceof LoopError ? null : Promise.reject(error)));
   const ticket = pull?.fork === null && /^the-loop\/issue-([1-9]\d{0,8})/.exec(pull.branch)?.[1];
   const state = ticket ? await store.state(formatRef(repo, Number(ticket))) : null;
-  return state && state.place?.branch === pull?.branch && (state.opensPull || state.pull?.number === number)
+  return state &&
+    state.branch.info?.branch === pull?.branch &&
+    (state.pullRequest.opening || state.pullRequest.current?.number === number)
     ? state.ref
     : null;
 }

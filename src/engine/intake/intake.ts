@@ -1,7 +1,8 @@
 import { messageOf, Outage } from "../../errors.js";
 import type { Engine } from "../engine.js";
+import type { Hint } from "../ports/ports.js";
 import type { Health } from "../views.js";
-import { type Hint, Poller } from "./poller.js";
+import { Poller } from "./poller.js";
 
 /** How soon one read may follow another, so that a burst of webhooks is one read. */
 const BURST_MS = 100;

@@ -1,7 +1,8 @@
 import { LoopError, messageOf } from "../../errors.js";
 import { formatRef } from "../../process/ref.js";
-import { Subject } from "../effects/context.js";
+import { ItemAccess } from "../effects/context.js";
 import type { Engine } from "../engine.js";
+import type { Hint } from "../ports/ports.js";
 import type { Delivery } from "../ports/store.js";
 import type { Activity, Cursor, Forge } from "../ports/tracker.js";
 import { words } from "../words.js";
@@ -10,12 +11,6 @@ import { findConflict, readPull } from "./pulls.js";
 
 const LONGEST_QUIET_MS = 300_000;
 const READING_MS = 5000;
-
-export interface Hint {
-  pulls: number[];
-  /** Something happened that may concern any pull request. */
-  checks: boolean;
-}
 
 interface Watch {
   dueAt: number;
@@ -109,18 +104,18 @@ export class Poller {
       if (Date.now() > enough && !ending.has(ref) && !changed.includes(number)) continue;
       const due = watch.dueAt <= Date.now() || ending.has(ref);
       const state = (due || watch.mayConflict) && (await ports.store.state(ref));
-      if (!state || state.pull?.number !== number) continue;
+      if (!state || state.pullRequest.current?.number !== number) continue;
       try {
-        const subject = new Subject(ports, state);
-        const read = due ? await readPull(subject, this.forge, number) : null;
+        const item = new ItemAccess(ports, state);
+        const read = due ? await readPull(item, this.forge, number) : null;
         deliveries.push(...(read?.deliveries ?? []));
         Object.assign(cursors, read?.cursors);
         if (read) this.rest(watch, read.quiet);
-        const pull = read?.pull ?? state.pull;
+        const pull = read?.pull ?? state.pullRequest.current;
         watch.mayConflict ||= Boolean(read?.pull);
         // A stopped item would let a conflict pass, so that is looked for once it goes on.
         if (state.hold?.kind === "stopped") continue;
-        if (watch.mayConflict) deliveries.push(...(await findConflict(subject, pull, bases)));
+        if (watch.mayConflict) deliveries.push(...(await findConflict(item, pull, bases)));
         watch.mayConflict = false;
       } catch (error) {
         if (ending.has(ref) && !(error instanceof LoopError)) {

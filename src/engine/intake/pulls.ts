@@ -4,7 +4,7 @@ import { refOf } from "../../process/ref.js";
 import { isAuthorized } from "../../reading/authors.js";
 import { redact } from "../../reading/inert.js";
 import { isOwn } from "../../reading/markers.js";
-import type { Subject } from "../effects/context.js";
+import type { ItemAccess } from "../effects/context.js";
 import type { Delivery } from "../ports/store.js";
 import type { Cursor, Forge } from "../ports/tracker.js";
 
@@ -17,7 +17,7 @@ export interface PullRead {
 }
 
 /** Reads what has no repository-wide list: a pull request's state, reviews and checks. */
-export async function readPull({ ports, state, repo }: Subject, forge: Forge, number: number): Promise<PullRead> {
+export async function readPull({ ports, state, repo }: ItemAccess, forge: Forge, number: number): Promise<PullRead> {
   const { ref } = state;
   const name = `${repo} pull ${number}`;
   const before = await ports.store.cursor(name);
@@ -26,11 +26,14 @@ export async function readPull({ ports, state, repo }: Subject, forge: Forge, nu
   const deliver = (source: string | null, happening: Happening, said?: Delivery["said"]) =>
     deliveries.push({ ref, source: source && `${repo} ${source}`, happening, said });
 
-  if (pull?.state === "open" && (pull.head !== state.pull?.head || state.pull.state !== "open"))
+  if (
+    pull?.state === "open" &&
+    (pull.head !== state.pullRequest.current?.head || state.pullRequest.current.state !== "open")
+  )
     deliver(null, { type: "pull", pull });
   for (const review of reviews ?? []) {
     const { id, author, body, at } = review;
-    if (state.place?.joined && at < (state.arming?.at ?? "")) continue;
+    if (state.branch.info?.isOthersPull && at < (state.arming?.at ?? "")) continue;
     const heard = review.state !== "dismissed" && isAuthorized(author, refOf(ref).tracker, ports.rules.authorizedUsers);
     const said = { id: `review-${id}`, author, body: body || `(review: ${review.state})`, at, own: false };
     deliver(
@@ -54,16 +57,17 @@ export async function readPull({ ports, state, repo }: Subject, forge: Forge, nu
 
 /** Git answers this in the mirror, so it spends no quota. `bases` spares fetching one base for each pull request. */
 export async function findConflict(
-  subject: Subject,
+  item: ItemAccess,
   pull: Pull,
   bases: Map<string, string | null>,
 ): Promise<Delivery[]> {
-  const { state, workspace } = subject;
-  if (pull.state !== "open" || state.merge || state.place?.byHand) return [];
+  const { state, workspace } = item;
+  if (pull.state !== "open" || state.branch.toMerge || state.branch.info?.byHand) return [];
   if (!bases.has(pull.base)) bases.set(pull.base, (await workspace.fetch([`refs/heads/${pull.base}`]))[0] ?? null);
   const base = bases.get(pull.base);
-  if (!base || base === state.place?.baseCommit) return [];
-  const [head] = pull.head === state.pushed ? [pull.head] : await workspace.fetch([`refs/pull/${pull.number}/head`]);
+  if (!base || base === state.branch.info?.baseCommit) return [];
+  const [head] =
+    pull.head === state.branch.pushed ? [pull.head] : await workspace.fetch([`refs/pull/${pull.number}/head`]);
   if (!head || !("conflicts" in (await workspace.merge(head, base)))) return [];
   return [{ ref: state.ref, source: null, happening: { type: "conflict", head, base } }];
 }

@@ -2,17 +2,16 @@ import { randomUUID } from "node:crypto";
 import { LoopError } from "../../errors.js";
 import type { Ticket } from "../../process/facts.js";
 import type { Order } from "../../process/inputs.js";
-import { DEFAULT_LOOP } from "../../process/loop.js";
 import { threadOf, workItemId } from "../../process/ref.js";
 import { notices } from "../../process/words/notices.js";
 import { readCommand } from "../../reading/commands.js";
 import { isTooLong } from "../../reading/own-words.js";
-import { arms, innerLoopOf } from "../intake/comments.js";
+import { arms, armsInner, innerLoopOf } from "../intake/comments.js";
 import type { Operations } from "../ports/operations.js";
 import { detailView } from "../present.js";
 import type { JournalEvent, Move, Skips } from "../views.js";
 import { words } from "../words.js";
-import { changesOf, checkedRef, type Office, OPERATOR, stateOf, submit } from "./office.js";
+import { changesOf, checkedRef, OPERATOR, type OperationDeps, stateOf, submit } from "./deps.js";
 
 function given(text: string, what: string, ifEmpty: string | null): string {
   if (ifEmpty && !text.trim()) throw new LoopError("misuse", ifEmpty);
@@ -22,14 +21,14 @@ function given(text: string, what: string, ifEmpty: string | null): string {
 
 /** The operations by which the operator acts. Each is one input, so each is in the journal. */
 export function acts(
-  office: Office,
+  deps: OperationDeps,
 ): Pick<Operations, "create" | "comment" | "skip" | "force" | "start" | "complete" | "advance"> {
-  const { engine, intake } = office;
+  const { engine, intake } = deps;
   const { store, rules, tracker } = engine.ports;
 
   function isWatched(workItem: string): boolean {
     const { tracker, repo } = checkedRef(workItem);
-    return tracker === "local" || office.repos.includes(repo);
+    return tracker === "local" || deps.repos.includes(repo);
   }
 
   function ticketOf(workItem: string): Promise<Ticket> {
@@ -46,23 +45,23 @@ export function acts(
   /** An item on a forge exists as soon as its ticket does. */
   async function ensure(workItem: string): Promise<void> {
     if (!(await store.state(workItem))?.ticket)
-      await submit(office, workItem, { type: "filed", ticket: await ticketOf(workItem) });
+      await submit(deps, workItem, { type: "filed", ticket: await ticketOf(workItem) });
   }
 
   /** Gives an order, and waits until the item has done all that follows from it, or has begun an agent's turn. */
   async function move(workItem: string, order: Order, since?: number): Promise<Move> {
     const after = since ?? (await store.lastEventId());
-    const changes = changesOf(office, workItem);
+    const changes = changesOf(deps, workItem);
     try {
-      const refusal = (await submit(office, workItem, order)).find(({ type }) => type === "graph.refused");
+      const refusal = (await submit(deps, workItem, order)).find(({ type }) => type === "graph.refused");
       if (refusal?.result === "misuse") throw new LoopError("misuse", String(refusal.message));
       for (; !changes.ended; await changes.next()) {
         const found = await store.item(workItem);
         if (!found) break;
-        const { currentNode, status, settled } = detailView(rules, found, []);
+        const { currentNode, status, settled } = detailView(found, []);
         if (refusal)
           return { result: refusal.result as Move["result"], currentNode, status, messages: [String(refusal.message)] };
-        if (!settled && found.state.awaiting?.type !== "turn") continue;
+        if (!settled && found.state.effects.awaiting?.type !== "turn") continue;
         const events = await store.events({ ref: workItem, after, limit: 1000 });
         return { currentNode, status, ...outcomeOf(events, found.item.asks?.summary ?? found.item.activity) };
       }
@@ -74,7 +73,7 @@ export function acts(
 
   return {
     async create({ dir, title, body = "" }) {
-      const ref = await office.desk.file(
+      const ref = await deps.localRepositories.file(
         dir,
         given(title, "title", words.emptyTitle).trim(),
         given(body, "ticket", null),
@@ -87,16 +86,16 @@ export function acts(
       const ref = checkedRef(workItem);
       given(body, "comment", words.emptyComment);
       const { reading } = readCommand(body, rules.keywords);
-      const arming = arms(reading);
+      const arming = arms(rules, reading);
       if (arming && !isWatched(workItem)) throw new LoopError("misuse", words.notWatched(ref.repo));
       if (arming) await listenTo(workItem);
       const ticket = arming || !(await store.state(workItem))?.ticket ? await ticketOf(workItem) : undefined;
       const said = { id: `operator-${randomUUID()}`, author: OPERATOR, body, at: new Date().toISOString() };
       const comment = { ...said, thread: threadOf(ref), editedAt: null };
-      const joins = reading === "start" && ticket?.isPull && !ref.pull;
+      const joins = armsInner(rules, reading) && ticket?.isPull && !ref.pull;
       const inner = joins && (await innerLoopOf(engine.ports, ref.repo, ref.number, ticket));
       await submit(
-        office,
+        deps,
         inner || workItem,
         { type: "comment", comment, ticket, operator: { agent, commit } },
         { said: { ...said, own: false }, ...(inner && { claims: ref.number }) },
@@ -108,7 +107,7 @@ export function acts(
       given(reason, "reason", words.emptyReason);
       if (nodes.length === 0) throw new LoopError("misuse", words.noNodes);
       await ensure(workItem);
-      const events = await submit(office, workItem, { type: "skip", tokens: nodes, by: actor || OPERATOR, reason });
+      const events = await submit(deps, workItem, { type: "skip", tokens: nodes, by: actor || OPERATOR, reason });
       const of = (type: string) => events.find((event) => event.type === type);
       return {
         declared: of("graph.skips_declared")?.nodes ?? [],
@@ -118,11 +117,11 @@ export function acts(
 
     async force({ workItem, toNode, reason, actor }) {
       given(reason, "reason", words.emptyReason);
-      await stateOf(office, workItem);
+      await stateOf(deps, workItem);
       return move(workItem, { type: "force", to: toNode, by: actor || OPERATOR, reason });
     },
 
-    async start({ workItem, dir, loop = DEFAULT_LOOP }) {
+    async start({ workItem, dir, loop }) {
       const ticket = await ticketOf(workItem);
       await listenTo(workItem);
       const moved = await move(workItem, { type: "start", by: OPERATOR, dir, loop, ticket });
@@ -138,7 +137,7 @@ export function acts(
     async advance({ workItem }) {
       await ensure(workItem);
       const since = await store.lastEventId();
-      const { gate } = await stateOf(office, workItem);
+      const { gate } = await stateOf(deps, workItem);
       // An unreachable tracker leaves the gate waiting.
       if (gate) await intake.read(checkedRef(workItem).repo, { pulls: [], checks: true }).catch(() => {});
       return move(workItem, { type: "advance" }, since);

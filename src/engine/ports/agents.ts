@@ -12,6 +12,8 @@ export interface TurnRequest {
   conversation: string | null;
   /** A review: a conversation and an agent home that are thrown away after the turn. */
   fresh: boolean;
+  /** The name of the throwaway copy to work in, in place of the item's checkout. */
+  copy?: string;
   prompt(isNewConversation: boolean): Promise<string>;
 }
 

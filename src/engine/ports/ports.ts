@@ -1,6 +1,5 @@
 import type { RepoConfig } from "../../process/facts.js";
 import type { Rules } from "../../process/rules.js";
-import type { Hint } from "../intake/poller.js";
 import type { Health } from "../views.js";
 import type { Agents } from "./agents.js";
 import type { Notifier } from "./notifier.js";
@@ -12,6 +11,13 @@ import type { Files, Site, Workspace } from "./workspace.js";
 export interface Slots {
   /** Gives the function that frees the slot. `onQueued` is called if there is none free at once. */
   take(signal: AbortSignal, onQueued: () => void): Promise<() => void>;
+}
+
+/** What a webhook says is worth reading at once. */
+export interface Hint {
+  pulls: number[];
+  /** Something happened that may concern any pull request. */
+  checks: boolean;
 }
 
 /** What the operations ask of whatever polls the forges. */
@@ -36,7 +42,7 @@ export interface Ports {
     /** The file for a repository that has none. */
     suggest(read: (paths: string[]) => Promise<Files>): Promise<string>;
   };
-  brief(command: string, workItem: string): string;
+
   template(name: string): string;
   protectedPaths: string[];
   limits: { turnsPerItem: number | null; usdPerItem: number | null; usdPerDay: number | null };

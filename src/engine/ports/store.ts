@@ -1,6 +1,6 @@
 import type { Effect, Lane } from "../../process/effects.js";
 import type { Happening, Input } from "../../process/inputs.js";
-import type { ItemState } from "../../process/state.js";
+import type { ItemState } from "../../process/state/item.js";
 import type { Step } from "../../process/step.js";
 import type { Health, Item, ItemPage, JournalEvent, ThreadComment } from "../views.js";
 import type { Cursor } from "./tracker.js";
@@ -16,7 +16,7 @@ export interface Delivery {
   claims?: number;
 }
 
-export interface Commit extends Step {
+export interface StepResult extends Step {
   item: Item;
   /** The open pull request to keep an eye on. */
   watches: number | null;
@@ -35,13 +35,13 @@ export interface Job {
   /** How often it was claimed, this time included. Only its latest claim can finish it. */
   attempt: number;
   /** How often it failed for a reason that we do not know. */
-  surprises: number;
+  unknownFailures: number;
   lease?: Lease;
 }
 
 export type Finish = { deliveries: Delivery[] } & (
   | { outcome: "done"; posted?: ThreadComment & { key: string } }
-  | { outcome: "retry"; error: string; at: Date; surprise: boolean }
+  | { outcome: "retry"; error: string; at: Date; isUnknown: boolean }
   | { outcome: "failed"; error: string }
 );
 
@@ -49,11 +49,11 @@ export interface Store {
   /** Stores inputs together with the cursors that have moved past them. Gives each input's id, or null for a repeat. */
   receive(deliveries: Delivery[], cursors?: Record<string, Cursor>): Promise<(number | null)[]>;
   /** Takes the item's next input, and records all that `decide` makes of it in one transaction. Null if there is none. */
-  advance(ref: string, decide: (state: ItemState, input: Input) => Commit): Promise<Commit | null>;
+  advance(ref: string, decide: (state: ItemState, input: Input) => StepResult): Promise<StepResult | null>;
   /** The first effect of a lane, or the time before which it must not run. Null also if it is another machine's. */
   claim(ref: string, lane: Lane, lease?: Lease): Promise<Job | Date | null>;
   /** What has become of a claim. Only a store that other machines write to has this. */
-  standing?(job: Job): Promise<"held" | "cancelled" | "lost">;
+  claimStatus?(job: Job): Promise<"held" | "cancelled" | "lost">;
   finish(job: Job, finish: Finish): Promise<void>;
   /** The items that have inputs or effects waiting. */
   unfinished(): Promise<string[]>;

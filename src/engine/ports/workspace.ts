@@ -99,5 +99,6 @@ export interface Workspace {
   ): Promise<RunResult>;
   /** Deletes the checkout, the test copies, the package cache and the agents' homes. Commits and the transcript stay. */
   release(): Promise<void>;
+
   folder(path: string): Folder;
 }

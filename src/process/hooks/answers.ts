@@ -2,7 +2,7 @@ import { readGoal } from "../../reading/goal.js";
 import { fenced, inline } from "../../reading/inert.js";
 import { ownWords } from "../../reading/own-words.js";
 import { readAdhocReply, readApproval } from "../../reading/verdicts.js";
-import type { Reply } from "../state.js";
+import type { Reply } from "../state/gate.js";
 import { findings } from "../words/findings.js";
 import { type ExitHook, pass, skip, wait } from "./hook.js";
 
@@ -45,5 +45,5 @@ export const recordFeedback: ExitHook = ({ replies }, { files = [] }) => {
   const text = remarks
     .map((reply) => `${inline(reply.by)}, ${reply.at}:\n\n${fenced(reply.whole, "text")}`)
     .join("\n\n");
-  return { ...pass(), notes: [{ files, section: "Review comments", text, create: true }] };
+  return { ...pass(), logEntries: [{ files, section: "Review comments", text, create: true }] };
 };

@@ -1,39 +1,39 @@
 import { type Outline, sectionKey } from "../../reading/artifact.js";
 import type { HookParams, Loop, LoopNode } from "../loop.js";
-import type { WalkRecord } from "../record.js";
 import { runs } from "../skips.js";
+import type { StateFile } from "../state-file.js";
 import { findings } from "../words/findings.js";
-import { blockOn, type ExitHook, type Scene, skip } from "./hook.js";
+import { blockOn, type ExitHook, type HookInput, skip } from "./hook.js";
 
 const authors = (loop: Loop, name: string) => loop.nodes.filter((node) => node.produces.includes(name));
 
 /** The file that a hook reads, or the several of which exactly one must exist. */
-export function filesFor(scene: { loop: Loop; node: LoopNode; record: WalkRecord }, params: HookParams): string[] {
-  if (!params.file) return scene.node.produces;
-  const author = authors(scene.loop, params.file).at(-1);
-  return [params.orFile && author && !runs(scene.record, author) ? params.orFile : params.file];
+export function filesFor(input: { loop: Loop; node: LoopNode; stateFile: StateFile }, params: HookParams): string[] {
+  if (!params.file) return input.node.produces;
+  const author = authors(input.loop, params.file).at(-1);
+  return [params.orFile && author && !runs(input.stateFile, author) ? params.orFile : params.file];
 }
 
-export function onlySkippedNodesWrite(scene: { loop: Loop; record: WalkRecord }, name: string): boolean {
-  const writers = authors(scene.loop, name);
-  return writers.length > 0 && writers.every((node) => !runs(scene.record, node));
+export function onlySkippedNodesWrite(input: { loop: Loop; stateFile: StateFile }, name: string): boolean {
+  const writers = authors(input.loop, name);
+  return writers.length > 0 && writers.every((node) => !runs(input.stateFile, node));
 }
 
-function existing(scene: Scene, names: string[]) {
+function existing(input: HookInput, names: string[]) {
   return names.flatMap((name) => {
-    const outline = scene.outline(name);
-    return outline ? [{ outline, file: `${scene.dir}/${name}` }] : [];
+    const outline = input.outline(name);
+    return outline ? [{ outline, file: `${input.dir}/${name}` }] : [];
   });
 }
 
-export const validateArtifacts: ExitHook = (scene, params) => {
-  const names = filesFor(scene, params);
-  const [found, second] = existing(scene, names);
+export const validateArtifacts: ExitHook = (input, params) => {
+  const names = filesFor(input, params);
+  const [found, second] = existing(input, names);
   if (found && second) return blockOn([findings.onlyOne(names, second.file)]);
   if (found) return blockOn([...faults(found.outline, params, found.file)]);
-  if (scene.node.optional) return skip(findings.optional(names));
-  if (names.every((name) => onlySkippedNodesWrite(scene, name))) return skip(findings.authorSkipped(names));
-  return blockOn([findings.missing(names, `${scene.dir}/${names[0]}`)]);
+  if (input.node.optional) return skip(findings.optional(names));
+  if (names.every((name) => onlySkippedNodesWrite(input, name))) return skip(findings.authorSkipped(names));
+  return blockOn([findings.missing(names, `${input.dir}/${names[0]}`)]);
 };
 
 function* faults(outline: Outline, params: HookParams, file: string): Generator<string> {
@@ -55,16 +55,16 @@ function* faults(outline: Outline, params: HookParams, file: string): Generator<
   for (const box of params.ticked ? outline.unticked : []) yield findings.unticked(box.text, `${file}:${box.line}`);
 }
 
-export const enforcesBoundariesFrom: ExitHook = (scene, params) => {
-  const terms = new Set(existing(scene, params.files ?? []).flatMap(({ outline }) => outline.terms));
-  const [own] = existing(scene, filesFor(scene, params));
+export const enforcesBoundariesFrom: ExitHook = (input, params) => {
+  const terms = new Set(existing(input, params.files ?? []).flatMap(({ outline }) => outline.terms));
+  const [own] = existing(input, filesFor(input, params));
   if (!own || terms.size === 0) return skip();
   const dropped = [...terms].filter((term) => !own.outline.terms.includes(term));
   return blockOn(dropped.map((term) => findings.droppedTerm(term, own.file)));
 };
 
-export const lintArtifacts: ExitHook = (scene, params) => {
-  const files = existing(scene, filesFor(scene, params));
+export const lintArtifacts: ExitHook = (input, params) => {
+  const files = existing(input, filesFor(input, params));
   if (files.length === 0) return skip();
   return blockOn(
     files.flatMap(({ outline, file }) =>

@@ -1,62 +1,66 @@
 import type { NotificationKind } from "../facts.js";
-import { type HookParams, hookOf, LOOP_NAMES, type LoopNode, position } from "../loop.js";
-import { LOG_FILE } from "../record.js";
+import { type HookParams, type LoopNode, position } from "../loop.js";
 import { runs } from "../skips.js";
-import type { Gate } from "../state.js";
-import type { Walk } from "../walk.js";
+import { newGate } from "../state/gate.js";
+import { LOG_FILE } from "../state-file.js";
+import type { StepDraft } from "../step-draft.js";
 
-type EntryHook = (walk: Walk, node: LoopNode, params: HookParams) => void;
+type EntryHook = (draft: StepDraft, node: LoopNode, params: HookParams) => void;
 
 /** Labels the item with the phase that its pointer is in: the node's own, or else the last one before it that ran. */
-export function restorePhaseLabel(walk: Walk): void {
-  const { loop, node, state } = walk;
+export function restorePhaseLabel(draft: StepDraft): void {
+  const { loop, node, state } = draft;
   const upToHere = loop.nodes.slice(0, position(loop, node.id) + 1);
-  setPhaseLabel(walk, upToHere.findLast((earlier) => earlier.phase && runs(state.record, earlier))?.phase);
+  setPhaseLabel(draft, upToHere.findLast((earlier) => earlier.phase && runs(state.stateFile, earlier))?.phase);
 }
 
-function setPhaseLabel(walk: Walk, phase: string | undefined): void {
-  const { phases, phaseLabelPrefix: prefix } = walk.place.config.workflow;
-  if (!phase || (walk.isLocal && walk.ref.pull)) return;
+function setPhaseLabel(draft: StepDraft, phase: string | undefined): void {
+  const { phases, phaseLabelPrefix: prefix } = draft.branchInfo.config.workflow;
+  if (!phase || (draft.isLocal && draft.ref.pull)) return;
   const label = phases.includes(phase) ? prefix + phase : null;
-  if (label === walk.state.label) return;
-  const ours = [...new Set([...phases.map((name) => prefix + name), walk.state.label ?? []].flat())];
-  walk.state.label = label;
-  walk.send({ type: "label", thread: walk.ownThread, label, ours });
+  if (label === draft.state.posted.label) return;
+  const ours = [...new Set([...phases.map((name) => prefix + name), draft.state.posted.label ?? []].flat())];
+  draft.state.posted.label = label;
+  draft.send({ type: "label", thread: draft.ownThread, label, ours });
 }
 
-export function notify(walk: Walk, kind: NotificationKind): void {
-  const node = walk.state.record.currentNode;
-  for (const destination of walk.rules.destinations) walk.send({ type: "notify", destination, kind, node });
+export function notify(draft: StepDraft, kind: NotificationKind): void {
+  const node = draft.state.stateFile.currentNode;
+  for (const destination of draft.rules.destinations) draft.send({ type: "notify", destination, kind, node });
 }
 
-function openGate(walk: Walk, kind: Gate["kind"], { files = [], inFull = false }: HookParams = {}): void {
-  const closed = { notify: null, again: false, shown: null, request: null, replies: [], checklist: null };
-  walk.state.gate = { kind, files, inFull, ...closed };
-  walk.go("record");
+function openGate(draft: StepDraft, node: LoopNode, { files = [], inFull = false }: HookParams): void {
+  if (!node.gate) throw new Error(`${node.id} is not a gate`);
+  draft.state.gate = newGate(node.gate, files, inFull);
+  draft.go("commit");
 }
 
 export const entryHooks: Record<string, EntryHook> = {
-  "set-phase-label": (walk, node) => setPhaseLabel(walk, node.phase),
-  "log-entry": (walk, node) => {
-    const create = walk.loop.name !== LOOP_NAMES.adhoc;
-    walk.state.notes.push({ files: [LOG_FILE], section: "Timeline", text: `- ${walk.now} \`${node.id}\``, create });
+  "set-phase-label": (draft, node) => setPhaseLabel(draft, node.phase),
+  "log-entry": (draft, node) => {
+    const create = draft.loop.logs;
+    draft.state.branch.pendingLogEntries.push({
+      files: [LOG_FILE],
+      section: "Timeline",
+      text: `- ${draft.now} \`${node.id}\``,
+      create,
+    });
   },
-  "deliver-assignment": (walk) => {
-    walk.state.chores.record ||= walk.byHand;
-    walk.go(walk.byHand ? "claim" : "turn");
+  "deliver-assignment": (draft) => {
+    draft.state.effects.due.commit ||= draft.byHand;
+    draft.go(draft.byHand ? "claim" : "turn");
   },
-  "post-phase-selection": (walk) => openGate(walk, "selection"),
-  "post-goal-request": (walk) => openGate(walk, "goal"),
-  "request-review": (walk, node, params) =>
-    openGate(walk, hookOf(node, "classify-adhoc-reply") ? "review" : "approval", params),
+  "post-phase-selection": openGate,
+  "post-goal-request": openGate,
+  "request-review": openGate,
   // A gate's notification waits for its request, so that the link in it leads to something.
-  notify: (walk, node, params) => {
+  notify: (draft, node, params) => {
     const kind = params.event as NotificationKind;
-    if (node.terminal) notify(walk, kind);
-    else walk.gate.notify = kind;
+    if (node.terminal) notify(draft, kind);
+    else draft.gate.notify = kind;
   },
 };
 
-export function runEntryChain(walk: Walk, node: LoopNode): void {
-  for (const call of node.entry) entryHooks[call.hook]?.(walk, node, call.with);
+export function runEntryChain(draft: StepDraft, node: LoopNode): void {
+  for (const call of node.entry) entryHooks[call.hook]?.(draft, node, call.with);
 }

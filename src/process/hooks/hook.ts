@@ -1,14 +1,14 @@
 import type { Outline } from "../../reading/artifact.js";
-import type { Note } from "../effects.js";
 import type { HookParams, Loop, LoopNode } from "../loop.js";
-import type { WalkRecord } from "../record.js";
-import type { Reply } from "../state.js";
+import type { LogEntry } from "../state/branch.js";
+import type { Reply } from "../state/gate.js";
+import type { StateFile } from "../state-file.js";
 
-/** All that an exit hook may look at. The daemon fills it from the journal, and `check` from files. */
-export interface Scene {
+/** All that an exit hook may look at. The daemon fills it from the item's state, and `check` from files. */
+export interface HookInput {
   loop: Loop;
   node: LoopNode;
-  record: WalkRecord;
+  stateFile: StateFile;
   /** The spec folder, for messages. */
   dir: string;
   /** Null if the file is missing. Throws if it cannot be read. */
@@ -27,15 +27,17 @@ export interface Verdict {
   outcome?: string;
   /** A command's output, to go with a block. */
   output?: string;
+  /** The block is for tests that fail on the base too. */
+  onBaseToo?: boolean;
   /** What a wait is for. */
   needs?: "tests" | "inner-loops";
   /** What a pass is short of. */
   caveat?: string;
-  notes?: Note[];
+  logEntries?: LogEntry[];
 }
 
 /** `outcome` is what the chain has named so far. */
-export type ExitHook = (scene: Scene, params: HookParams, outcome: string | undefined) => Verdict;
+export type ExitHook = (input: HookInput, params: HookParams, outcome: string | undefined) => Verdict;
 
 export const pass = (outcome?: string): Verdict => ({ status: "pass", messages: [], ...(outcome && { outcome }) });
 export const skip = (...messages: string[]): Verdict => ({ status: "skip", messages });

@@ -1,12 +1,16 @@
 import { readGoal } from "../../reading/goal.js";
 import { ticketText } from "../../reading/inert.js";
+import type { EffectOf } from "../effects.js";
 import type { Ticket } from "../facts.js";
 import type { ResultOf } from "../inputs.js";
 import { nodeOf } from "../loop.js";
-import { emptyRecord } from "../record.js";
+import { refOf } from "../ref.js";
 import { declaredSkips } from "../skips.js";
-import { type Arming, newItem } from "../state.js";
-import type { Walk } from "../walk.js";
+import type { Arming } from "../state/arming.js";
+import type { ItemState } from "../state/item.js";
+import { itemForNewWalk } from "../state/item.js";
+import { emptyStateFile } from "../state-file.js";
+import type { StepDraft } from "../step-draft.js";
 import { notices } from "../words/notices.js";
 import { enter } from "./pointer.js";
 
@@ -17,86 +21,75 @@ export const withoutHiddenText = (ticket: Ticket): Ticket => ({
 });
 
 /** Whether arming the item in this loop starts a new walk. */
-export function canArm(walk: Walk, loop: Arming["loop"]): boolean {
-  const { life, hold, arming, agentRan, awaiting } = walk.state;
+export function canArm(draft: StepDraft, loop: Arming["loop"]): boolean {
+  const { life, hold, arming } = draft.state;
+  const { hasRun } = draft.state.agent;
+  const { awaiting } = draft.state.effects;
   if (life !== "live" || hold?.kind === "stopped") return true;
-  return loop !== arming?.loop && !agentRan && !(awaiting?.type === "turn" && awaiting.started);
+  return loop?.name !== arming?.loop?.name && !hasRun && !(awaiting?.type === "turn" && awaiting.started);
 }
 
-/** Starts a new walk. The branch, the pull request and the bill are the item's, so they carry over. */
-export function arm(walk: Walk, arming: Arming, ticket: Ticket): void {
-  walk.abandon();
-  const { state } = walk;
-  const { ref, awaiting, lastKey, place, tip, pushed, changed, pull, spent, label, statusComment } = state;
-  const record = emptyRecord(state.record.workItem, arming.loop ?? "");
-  record.decisions.arming = { at: arming.at, by: arming.by };
-  if (walk.hasPointer) {
-    const { loop, currentNode } = state.record;
-    record.decisions.arming.replaces = { loop, armedAt: state.arming?.at ?? "", currentNode };
-  } else if (arming.loop) {
-    const loop = walk.rules.loop(arming.loop);
-    record.skips = Object.fromEntries(declaredSkips(state.record, loop));
-  }
-  const fresh = newItem(ref);
-  Object.assign(
-    state,
-    fresh,
-    { awaiting, lastKey, place, tip, pushed, changed, pull, spent, label, statusComment },
-    {
-      chores: { ...fresh.chores, save: state.chores.save },
-      unfinishedInnerLoops: state.unfinishedInnerLoops,
-      opensPull: state.opensPull,
-      captured: state.captured,
-      ticket: withoutHiddenText(ticket),
-      life: "live",
-      arming,
-      record,
-    },
-  );
-  walk.go("place");
+/** Starts a new walk. */
+export function arm(draft: StepDraft, arming: Arming, ticket: Ticket): void {
+  draft.abandon();
+  const { state } = draft;
+  const stateFile = emptyStateFile(state.stateFile.workItem, arming.loop?.name ?? "");
+  stateFile.decisions.arming = { at: arming.at, by: arming.by };
+  if (draft.hasPointer) {
+    const { loop, currentNode } = state.stateFile;
+    stateFile.decisions.arming.replaces = { loop, armedAt: state.arming?.at ?? "", currentNode };
+  } else if (arming.loop) stateFile.skips = Object.fromEntries(declaredSkips(state.stateFile, arming.loop));
+  Object.assign(state, itemForNewWalk(state, arming, withoutHiddenText(ticket), stateFile));
+  draft.go("prepare");
 }
 
-export function placed(walk: Walk, result: ResultOf<"placed">): void {
-  const { state } = walk;
-  const { place, tip, pushed, pull } = result;
-  Object.assign(state, {
-    place,
-    tip,
-    pushed,
-    pull,
-    changed: place.byHand || (result.kept && state.changed),
-    stale: result.kept,
-  });
+export function prepareEffect({ ref, arming, ticket }: ItemState): EffectOf<"place"> {
+  const { number, pull } = refOf(ref);
+  const loop = arming?.loop;
+  return {
+    type: "place",
+    loop: loop ? { workspace: loop.workspace, record: loop.record, adopts: loop.adopts } : null,
+    onPull: pull ?? (ticket?.isPull ? number : null),
+  };
+}
+
+export function branchPrepared(draft: StepDraft, result: ResultOf<"placed">): void {
+  const { state } = draft;
+  const { branchInfo, tip, pushed, pull, kept } = result;
+  const hasWork = branchInfo.byHand || (kept && state.branch.hasWork);
+  state.branch = { ...state.branch, info: branchInfo, tip, pushed, hasWork, mayHaveMoved: kept };
+  state.pullRequest.current = pull;
   for (const warning of result.warnings) {
-    walk.emit("graph.warning", { message: warning });
-    walk.say(notices.warning(warning));
+    draft.emit("graph.warning", { message: warning });
+    draft.say(notices.warning(warning));
   }
-  if (walk.isRelay) {
-    walk.go("turn");
-    return;
-  }
-  enter(walk, nodeOf(walk.loop, walk.loop.start));
-  const { by = "", at = "", words = "" } = state.arming ?? {};
-  if (state.gate?.kind === "goal" && readGoal(words)) {
-    const thread = walk.ownThread;
-    state.gate.replies.push({
-      id: "arming",
-      source: "operator",
-      thread,
-      by,
-      at,
-      edited: false,
-      text: words,
-      whole: words,
-    });
-    state.gate.request = { commit: tip.commit, since: at, posted: { id: null, at } };
-    walk.go("decide");
-  }
+  draft.go(draft.isRelay ? "turn" : "start");
 }
 
-export function notPlaced(walk: Walk, { reason, detail }: ResultOf<"not-placed">): void {
-  walk.emit("graph.skipped", { reason, detail });
-  walk.say(notices.notPlaced(reason, detail));
-  Object.assign(walk.state, { life: "unarmed", arming: null, hold: null });
-  walk.go("rest");
+/** Enters the loop's first node. A goal in the arming comment answers a gate that would ask for one. */
+export function start(draft: StepDraft): void {
+  const { state } = draft;
+  enter(draft, nodeOf(draft.loop, draft.loop.start));
+  const { by = "", at = "", words = "" } = state.arming ?? {};
+  if (state.gate?.kind !== "goal" || !readGoal(words)) return;
+  const thread = draft.ownThread;
+  state.gate.replies.push({
+    id: "arming",
+    source: "operator",
+    thread,
+    by,
+    at,
+    edited: false,
+    text: words,
+    whole: words,
+  });
+  state.gate.request = { commit: draft.tip.commit, since: at, posted: { id: null, at } };
+  draft.go("decide");
+}
+
+export function notPlaced(draft: StepDraft, { reason, detail }: ResultOf<"not-placed">): void {
+  draft.emit("graph.skipped", { reason, detail });
+  draft.say(notices.notPlaced(reason, detail));
+  Object.assign(draft.state, { life: "unarmed", arming: null, hold: null });
+  draft.go("rest");
 }

@@ -1,23 +1,27 @@
-import type { Stage } from "../state.js";
-import type { Walk } from "../walk.js";
-import { ask, pullGate, pushGate, recordGate, retest } from "./asking.js";
-import { decide, listen } from "./deciding.js";
-import { judge } from "./judging.js";
-import { isSealed, push, record } from "./publishing.js";
+import type { EffectsInFlight } from "../state/effects-in-flight.js";
+import type { NextAction } from "../state/position.js";
+import type { StepDraft } from "../step-draft.js";
+import { prepareEffect, start } from "./arming.js";
+import { matchEffect } from "./conditions.js";
+import { judge } from "./exit-checks.js";
+import { decide, listen } from "./gate-decide.js";
+import { ask, commitForGate, pullGate, pushGate, retest } from "./gate-open.js";
+import { commitBookkeeping, isSealed, openPull, push, pushEffect } from "./publish.js";
 import { startTurn } from "./turns.js";
 
 const idle = (): void => {};
 
-/** Each either asks for an effect, moves to another stage, or has nothing to do until a person does. */
-const stages: Record<Stage, (walk: Walk) => void> = {
-  place: (walk) => walk.await({ type: "place" }),
+/** Each either asks for an effect, names another action, or has nothing to do until a person does. */
+const actions: Record<NextAction, (draft: StepDraft) => void> = {
+  prepare: (draft) => draft.await(prepareEffect(draft.state)),
+  start,
   turn: startTurn,
   question: idle,
   claim: idle,
   judge,
-  "inner-loops": (walk) => walk.state.unfinishedInnerLoops.length === 0 && walk.go("judge"),
+  "inner-loops": (draft) => draft.state.position.unfinishedInnerLoops.length === 0 && draft.go("judge"),
   retest,
-  record: recordGate,
+  commit: commitForGate,
   push: pushGate,
   pull: pullGate,
   ask,
@@ -27,36 +31,48 @@ const stages: Record<Stage, (walk: Walk) => void> = {
   rest: idle,
 };
 
-/** The stages that must not go on from a branch that someone else may have moved. */
-const NEEDS_FRESH_BRANCH: Stage[] = ["turn", "push", "listen", "decide"];
+/** The actions that must not go on from a branch that someone else may have moved. */
+const NEEDS_FRESH_BRANCH: NextAction[] = ["turn", "push", "listen", "decide"];
+
+/** The actions that may move the pointer on, and so must know which `when` nodes run. */
+const NEEDS_CONDITIONS: NextAction[] = ["start", "judge", "retest", "decide"];
 
 /** Goes on until the item waits for an effect or for a person. */
-export function drive(walk: Walk): void {
-  const { state } = walk;
-  while (!state.awaiting) {
-    if (doChore(walk)) continue;
+export function drive(draft: StepDraft): void {
+  const { state } = draft;
+  for (let isIdle = false; !state.effects.awaiting; ) {
+    if (doDueWork(draft)) continue;
+    const { next, visit } = state.position;
     // A claim by hand is still judged on an escalated item: its driver is the person whom it was escalated to.
-    const claimed = walk.byHand && state.stage === "judge" && state.hold?.kind === "escalated";
-    if (state.life !== "live" || (state.hold && !claimed)) return;
-    if (state.stale && NEEDS_FRESH_BRANCH.includes(state.stage)) {
-      state.stale = false;
-      walk.await({ type: "sync" });
-      return;
+    const claimed = draft.byHand && next === "judge" && state.hold?.kind === "escalated";
+    if (isIdle || state.life !== "live" || (state.hold && !claimed)) return;
+    if (state.branch.mayHaveMoved && NEEDS_FRESH_BRANCH.includes(next)) {
+      state.branch.mayHaveMoved = false;
+      return draft.await({ type: "sync" });
     }
-    const [stage, events] = [state.stage, walk.events.length];
-    stages[stage](walk);
-    if (state.stage === stage && walk.events.length === events) return;
+    const match = NEEDS_CONDITIONS.includes(next) && matchEffect(draft);
+    if (match) return draft.await(match);
+    actions[next](draft);
+    isIdle = state.position.next === next && state.position.visit === visit;
   }
 }
 
-function doChore(walk: Walk): boolean {
-  const { state } = walk;
-  const chore = (["save", "record", "push", "release"] as const).find((name) => state.chores[name]);
-  if (!chore) return false;
-  state.chores[chore] = false;
-  if (!state.tip) return true;
-  if (chore === "save" || chore === "release") walk.await({ type: chore });
-  else if (chore === "push") state.stage === "place" || push(walk);
-  else if (walk.hasPointer && !isSealed(walk)) record(walk);
+/** In the order in which they are done. */
+const dueWork: Record<keyof EffectsInFlight["due"], (draft: StepDraft) => void> = {
+  save: (draft) => draft.await({ type: "save" }),
+  commit: (draft) => draft.hasPointer && !isSealed(draft) && commitBookkeeping(draft),
+  push: (draft) => draft.state.position.next === "prepare" || push(draft),
+  pull: (draft) => draft.send(openPull(draft, false)),
+  release: (draft) => draft.await({ type: "release" }),
+};
+
+function doDueWork(draft: StepDraft): boolean {
+  const { effects, branch } = draft.state;
+  const names = Object.keys(dueWork) as (keyof typeof dueWork)[];
+  // A pull request waits until its branch is pushed.
+  const name = names.find((name) => effects.due[name] && !(name === "pull" && pushEffect(draft)));
+  if (!name) return false;
+  effects.due[name] = false;
+  if (branch.tip) dueWork[name](draft);
   return true;
 }

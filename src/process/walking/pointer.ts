@@ -1,98 +1,138 @@
 import { runEntryChain } from "../hooks/entry.js";
-import { backEdge, edgeTo, type LoopNode, nodeOf } from "../loop.js";
-import { emptyNode, type NodeRecord } from "../record.js";
-import { declaredSkip, runs } from "../skips.js";
-import { newVisit } from "../state.js";
-import type { Walk } from "../walk.js";
+import { backEdge, edgeTo, type LoopNode, lastGate, nodeOf } from "../loop.js";
+import { declaredSkip } from "../skips.js";
+import { newVisit } from "../state/position.js";
+import { emptyNode, type NodeRecord } from "../state-file.js";
+import type { StepDraft } from "../step-draft.js";
+import { findings } from "../words/findings.js";
 import { notices } from "../words/notices.js";
+import { applies, nodeToRecheck } from "./conditions.js";
 
-export function recordOf(walk: Walk, id: string): NodeRecord {
-  const { nodes } = walk.state.record;
+export function nodeRecord(draft: StepDraft, id: string): NodeRecord {
+  const { nodes } = draft.state.stateFile;
   nodes[id] ??= emptyNode();
   return nodes[id];
 }
 
-function follow(walk: Walk, from: string, outcome: string): LoopNode {
-  return nodeOf(walk.loop, edgeTo(walk.loop, from, outcome) ?? `an edge from ${from} on ${outcome}`);
+function follow(draft: StepDraft, from: string, outcome: string): LoopNode {
+  return nodeOf(draft.loop, edgeTo(draft.loop, from, outcome) ?? `an edge from ${from} on ${outcome}`);
+}
+
+/** Where the pointer heads when the current node lets the work go on. */
+function successor(draft: StepDraft, outcome: string): LoopNode {
+  const gate = draft.state.position.visit.isRecheck && lastGate(draft.loop);
+  return gate || follow(draft, draft.node.id, outcome === "skip" ? "pass" : outcome);
 }
 
 /** The first node that runs after the current one passes. */
-export function nextToRun(walk: Walk): LoopNode {
-  let node = follow(walk, walk.node.id, "pass");
-  while (!runs(walk.state.record, node)) node = follow(walk, node.id, "skipped");
+export function nextToRun(draft: StepDraft): LoopNode {
+  let node = successor(draft, "pass");
+  while (!applies(draft, node)) node = follow(draft, node.id, "skipped");
   return node;
 }
 
-export function markSkipped(walk: Walk, node: LoopNode): void {
-  const { record } = walk.state;
-  Object.assign(recordOf(walk, node.id), {
-    outcome: "skipped",
-    enteredAt: walk.now,
-    exitedAt: walk.now,
-    forced: false,
-  });
-  walk.emit("graph.node_skipped", { node: node.id, ...(declaredSkip(record, node) ?? { reason: "not opted in" }) });
+export function markSkipped(draft: StepDraft, node: LoopNode): void {
+  const declaration = declaredSkip(draft.state.stateFile, node);
+  const note = node.when && !declaration ? findings.untouched(node.when) : undefined;
+  const { now } = draft;
+  Object.assign(nodeRecord(draft, node.id), { outcome: "skipped", enteredAt: now, exitedAt: now, forced: false, note });
+  draft.emit("graph.node_skipped", { node: node.id, ...(declaration ?? { reason: note ?? "not opted in" }) });
 }
 
 /** Moves the pointer to `target`, or past it to the first node that runs. */
-export function enter(walk: Walk, target: LoopNode): void {
-  const { state } = walk;
+export function enter(draft: StepDraft, target: LoopNode): void {
   let node = target;
-  for (; !runs(state.record, node); node = follow(walk, node.id, "skipped")) markSkipped(walk, node);
+  for (; !applies(draft, node); node = follow(draft, node.id, "skipped")) markSkipped(draft, node);
+  if (node === lastGate(draft.loop)) approachLastGate(draft, node);
+  else enterNode(draft, node);
+}
 
-  const from = state.record.currentNode;
-  const outcome = state.record.nodes[from]?.outcome;
-  if (from) walk.emit("graph.advanced", { from, to: node.id, node: node.id, outcome });
-  else walk.emit("graph.started", { loop: walk.loop.name, node: node.id });
+/** The last request must speak of the final code, so whatever was judged of earlier code is judged again first. */
+export function approachLastGate(draft: StepDraft, gate: LoopNode): void {
+  const { position, branch, agent } = draft.state;
+  const back = backEdge(draft.loop, gate.id);
+  const needsAgent = branch.toMerge || agent.pending.some(({ kind }) => kind === "check");
+  if (back && needsAgent && !draft.byHand) return returnTo(draft, back.to);
 
-  const attempts = recordOf(walk, node.id).attempts + 1;
-  state.record.nodes[node.id] = { ...emptyNode(), attempts, enteredAt: walk.now };
-  Object.assign(state.record, { currentNode: node.id, parked: null });
-  Object.assign(state, { visit: newVisit(state.tip), gate: null, retry: null, released: false });
+  const { inspection } = position.visit;
+  const recheck = nodeToRecheck(draft);
+  enterNode(draft, recheck ?? gate);
+  if (recheck) position.visit.isRecheck = true;
+  else {
+    position.visit.inspection = inspection;
+    draft.go("retest");
+  }
+}
+
+/** Moves the pointer to this very node. */
+export function enterNode(draft: StepDraft, node: LoopNode): void {
+  const { state } = draft;
+  const { stateFile } = state;
+  const from = stateFile.currentNode;
+  if (from) draft.emit("graph.advanced", { from, to: node.id, node: node.id, outcome: stateFile.nodes[from]?.outcome });
+  else draft.emit("graph.started", { loop: draft.loop.name, node: node.id });
+
+  const attempts = nodeRecord(draft, node.id).attempts + 1;
+  stateFile.nodes[node.id] = { ...emptyNode(), attempts, enteredAt: draft.now };
+  stateFile.currentNode = node.id;
+  stateFile.parked = null;
+  state.position.visit = newVisit(state.branch.tip);
+  state.gate = null;
+  state.agent.retry = null;
+  state.branch.checkoutReleased = false;
   state.life = node.terminal ? "complete" : "live";
-  walk.go("rest");
-  runEntryChain(walk, node);
+  draft.go(node.run ? "judge" : "rest");
+  runEntryChain(draft, node);
   if (!node.terminal) return;
-  state.chores.record = true;
+  state.effects.due.commit = true;
   // An open pull request may still bring work back, so its item keeps the checkout and the conversation.
-  state.chores.release ||= state.pull?.state !== "open" || walk.place.joined;
+  state.effects.due.release ||= state.pullRequest.current?.state !== "open" || draft.branchInfo.isOthersPull;
+}
+
+/** Work that goes back is done at that node, whatever its skip or its `when` says. */
+export function returnTo(draft: StepDraft, id: string): void {
+  const { stateFile } = draft.state;
+  const node = nodeOf(draft.loop, id);
+  if (declaredSkip(stateFile, node)) {
+    delete stateFile.skips[id];
+    draft.emit("graph.skip_withdrawn", { node: id });
+    draft.say(notices.skipWithdrawn(id));
+  }
+  enterNode(draft, node);
 }
 
 /** Closes the current node's record. Replies that its gate never read go to the agent. */
-export function close(walk: Walk, outcome: string, note?: string): void {
-  const { state } = walk;
-  const { id } = walk.node;
-  const record = Object.assign(recordOf(walk, id), { outcome, exitedAt: walk.now }, note && { note });
-  state.seconds[id] =
-    (state.seconds[id] ?? 0) + Math.max(0, Date.parse(walk.now) - Date.parse(record.enteredAt)) / 1000;
-  state.leftAt[id] = walk.tip.commit;
+export function close(draft: StepDraft, outcome: string, note?: string): void {
+  const { state } = draft;
+  const { id } = draft.node;
+  const record = Object.assign(nodeRecord(draft, id), { outcome, exitedAt: draft.now }, note && { note });
+  state.spend.secondsByNode[id] =
+    (state.spend.secondsByNode[id] ?? 0) + Math.max(0, Date.parse(draft.now) - Date.parse(record.enteredAt)) / 1000;
+  state.position.leftAt[id] = draft.tip.commit;
+  state.position.outdated = state.position.outdated.filter((node) => node !== id);
   for (const { by, whole, thread } of state.gate?.replies ?? [])
-    state.news.push({ kind: "remark", by, text: whole, thread });
-  state.news = state.news.filter((news) => news.kind !== "findings");
+    state.agent.pending.push({ kind: "remark", by, text: whole, thread });
+  state.agent.pending = state.agent.pending.filter((message) => message.kind !== "findings");
 }
 
 /** Leaves the current node by the edge that its outcome names. */
-export function leave(walk: Walk, outcome: string, note?: string): void {
-  const { record } = walk.state;
-  const next = follow(walk, walk.node.id, outcome === "skip" ? "pass" : outcome);
-  if (outcome === backEdge(walk.loop, walk.node.id)?.on && declaredSkip(record, next)) {
-    delete record.skips[next.id];
-    walk.emit("graph.skip_withdrawn", { node: next.id });
-    walk.say(notices.skipWithdrawn(next.id));
-  }
-  close(walk, outcome, note);
-  enter(walk, next);
+export function leave(draft: StepDraft, outcome: string, note?: string): void {
+  const back = backEdge(draft.loop, draft.node.id);
+  const next = outcome === back?.on ? null : successor(draft, outcome);
+  close(draft, outcome, note);
+  if (next) enter(draft, next);
+  else if (back) returnTo(draft, back.to);
 }
 
-/** Sends the work back from the open gate, if that gate has a way back. */
-export function sendBack(walk: Walk, note: string): boolean {
-  const edge = backEdge(walk.loop, walk.node.id);
-  if (edge) leave(walk, edge.on, note);
+/** Sends the work back from the current node, if it has a way back. */
+export function sendBack(draft: StepDraft, note: string): boolean {
+  const edge = backEdge(draft.loop, draft.node.id);
+  if (edge) leave(draft, edge.on, note);
   return Boolean(edge);
 }
 
-export function park(walk: Walk, reason: string): void {
-  const node = walk.state.record.currentNode;
-  walk.state.record.parked = { node, reason, since: walk.now };
-  walk.emit("graph.parked", { node, reason });
+export function park(draft: StepDraft, reason: string): void {
+  const node = draft.state.stateFile.currentNode;
+  draft.state.stateFile.parked = { node, reason, since: draft.now };
+  draft.emit("graph.parked", { node, reason });
 }

@@ -2,14 +2,16 @@ import { hasQuestion } from "../../reading/question.js";
 import type { TurnFault, Usage } from "../facts.js";
 import { notify } from "../hooks/entry.js";
 import type { ResultOf, Work } from "../inputs.js";
-import { STATE_FILE } from "../record.js";
-import type { News, Spent } from "../state.js";
-import type { Walk } from "../walk.js";
+import type { AgentMessage } from "../state/agent.js";
+import type { Spent } from "../state/spend.js";
+import { STATE_FILE } from "../state-file.js";
+import type { StepDraft } from "../step-draft.js";
 import { findings } from "../words/findings.js";
 import { notices } from "../words/notices.js";
+import { block } from "./exit-checks.js";
 import { escalate, hold } from "./holds.js";
-import { block } from "./judging.js";
 import { nextToRun, park, sendBack } from "./pointer.js";
+import { workChanged } from "./work-changed.js";
 
 type Turned = ResultOf<"turned">;
 
@@ -17,35 +19,35 @@ type Turned = ResultOf<"turned">;
 const BACKOFF = [2, 10];
 const USAGE_LIMIT_WAIT = 15 * 60;
 
-const isForReviewer = (news: News) =>
-  news.kind === "findings" || (news.kind === "remark" && news.answers !== undefined);
+const isForReviewer = (message: AgentMessage) =>
+  message.kind === "findings" || (message.kind === "remark" && message.answers !== undefined);
 
-export function startTurn(walk: Walk): void {
-  const { state, rules } = walk;
-  const node = walk.isRelay ? null : walk.node;
-  const fresh = node?.session === "fresh";
+export function startTurn(draft: StepDraft): void {
+  const { state, rules } = draft;
+  const node = draft.isRelay ? null : draft.node;
+  const isReviewer = node?.isReviewer === true;
   // A reviewer hears only what is meant for it. The rest keeps until the agent that does the work is back.
   const [heard, kept] = [true, false].map((hears) =>
-    state.news.filter((news) => (!fresh || isForReviewer(news)) === hears),
-  ) as [News[], News[]];
-  state.news = [...heard, ...kept];
-  state.told = heard.length;
-  const own = state.arming?.agent ?? rules.agents.default;
-  walk.await({
+    state.agent.pending.filter((message) => (!isReviewer || isForReviewer(message)) === hears),
+  ) as [AgentMessage[], AgentMessage[]];
+  state.agent.pending = [...heard, ...kept];
+  state.agent.inPrompt = heard.length;
+  const own = (state.arming?.mode !== "by-hand" && state.arming?.agent) || rules.agents.default;
+  draft.await({
     type: "turn",
     node: node?.id ?? "relay",
-    agent: rules.agents.stages[node?.stage ?? ""] ?? (fresh ? rules.agents.critic : null) ?? own,
-    fresh,
-    tip: walk.tip,
-    merge: fresh || state.gate ? null : (state.merge?.commit ?? null),
-    news: heard,
-    bookkeeping: walk.bookkeeping(),
-    notBefore: state.retry?.at ?? null,
+    agent: node?.agent ?? rules.agents.stages[node?.stage ?? ""] ?? (isReviewer ? rules.agents.critic : null) ?? own,
+    fresh: node?.session === "fresh",
+    tip: draft.tip,
+    merge: isReviewer || state.gate ? null : (state.branch.toMerge?.commit ?? null),
+    messages: heard,
+    bookkeeping: draft.bookkeeping(),
+    notBefore: state.agent.retry?.at ?? null,
   });
 }
 
 /** A turn costs what it costs even when its result is stale. */
-export function bill(walk: Walk, result: Turned): void {
+export function bill(draft: StepDraft, result: Turned): void {
   const { node, usage } = result;
   if (!usage) return;
   // Waiting out a usage limit must not use up the item's turns.
@@ -59,103 +61,105 @@ export function bill(walk: Walk, result: Turned): void {
     usd: sum(spent?.usd, more.usd),
     ...(spent && (spent.usdIsPartial || (spent.usd === null) !== (more.usd === null)) && { usdIsPartial: true }),
   });
-  walk.state.spent = add(walk.state.spent, usage);
-  walk.state.spentOn[node] = add(walk.state.spentOn[node], usage);
+  draft.state.spend.total = add(draft.state.spend.total, usage);
+  draft.state.spend.byNode[node] = add(draft.state.spend.byNode[node], usage);
 }
 
-export function turned(walk: Walk, result: Turned): void {
-  const { state } = walk;
+export function turned(draft: StepDraft, result: Turned): void {
+  const { state } = draft;
   const { node, agent, usage } = result;
-  state.agentRan ||= usage !== null;
-  if (result.conversation) state.conversations[agent] = result.conversation;
-  if (result.lost) walk.emit("conversation.restarted", { node, agent });
+  state.agent.hasRun ||= usage !== null;
+  if (result.conversation) state.agent.conversations[agent] = result.conversation;
+  if (result.lost) draft.emit("conversation.restarted", { node, agent });
   if ("fault" in result) {
-    state.told = 0;
-    walk.emit("turn.failed", { node, agent, usage, fault: result.fault.kind, message: result.fault.message });
-    faulted(walk, result.fault);
-    state.chores.save ||= state.hold !== null && usage !== null;
+    state.agent.inPrompt = 0;
+    draft.emit("turn.failed", { node, agent, usage, fault: result.fault.kind, message: result.fault.message });
+    faulted(draft, result.fault);
+    state.effects.due.save ||= state.hold !== null && usage !== null;
     return;
   }
   const { report, work } = result;
-  const heard = state.news.splice(0, state.told);
-  Object.assign(state, { told: 0, retry: null });
-  state.visit.faults = 0;
-  const refused = takeWork(walk, work, result.merged);
-  walk.emit("turn.ended", { node, agent, usage, commit: walk.tip.commit, changed: work.changed.length });
+  const heard = state.agent.pending.splice(0, state.agent.inPrompt);
+  state.agent.inPrompt = 0;
+  state.agent.retry = null;
+  state.position.visit.faults = 0;
+  const refused = takeWork(draft, work, result.merged);
+  draft.emit("turn.ended", { node, agent, usage, commit: draft.tip.commit, changed: work.changed.length });
 
-  const asker = heard.findLast((news) => news.kind === "remark" && !news.quiet);
-  const thread = asker?.kind === "remark" ? asker.thread : walk.thread;
-  if (state.stage === "answer")
-    return answered(walk, [report, ...refused.map((finding) => `(the-loop: ${finding})`)].join("\n\n"), work, thread);
-  state.report = report;
-  if (refused.length > 0 && (walk.isRelay || hasQuestion(report)))
-    state.news.push({ kind: "findings", messages: refused });
-  if (walk.isRelay) return walk.go("push");
+  const asker = heard.findLast((message) => message.kind === "remark" && !message.quiet);
+  const thread = asker?.kind === "remark" ? asker.thread : draft.thread;
+  if (state.position.next === "answer")
+    return answered(draft, [report, ...refused.map((finding) => `(the-loop: ${finding})`)].join("\n\n"), work, thread);
+  state.agent.report = report;
+  if (refused.length > 0 && (draft.isRelay || hasQuestion(report)))
+    state.agent.pending.push({ kind: "findings", messages: refused });
+  if (draft.isRelay) return draft.go("push");
   if (hasQuestion(report)) {
-    walk.say(notices.question(report));
-    notify(walk, "decision-pending");
-    walk.go("question");
-    park(walk, "question");
-    state.chores.record = true;
+    draft.say(notices.question(report));
+    notify(draft, "decision-pending");
+    draft.go("question");
+    park(draft, "question");
+    state.effects.due.commit = true;
     return;
   }
   // The next request shows the report anyway, unless it goes elsewhere or other turns come first.
-  if (asker && (thread !== walk.thread || nextToRun(walk).actor === "agent")) walk.say(notices.answer(report), thread);
-  if (refused.length > 0) block(walk, { messages: refused });
-  else walk.go("judge");
+  if (asker && (thread !== draft.thread || nextToRun(draft).actor !== "human"))
+    draft.say(notices.answer(report), thread);
+  if (refused.length > 0) block(draft, { messages: refused });
+  else draft.go("judge");
 }
 
 /** Takes the turn's commit, and gives the findings that the agent has earned before any gate looks. */
-function takeWork(walk: Walk, work: Work, merged: string | null): string[] {
-  const { state } = walk;
+function takeWork(draft: StepDraft, work: Work, merged: string | null): string[] {
+  const { state } = draft;
   if (work.unresolved.length > 0) return work.unresolved.map(findings.unresolved);
-  state.captured = work.tip;
-  if (work.tip.commit !== walk.tip.commit || work.tip.aside !== walk.tip.aside) {
-    walk.adopt(work.tip);
-    walk.noteChanges(work.changed);
+  state.branch.captured = work.tip;
+  if (work.tip.commit !== draft.tip.commit || work.tip.aside !== draft.tip.aside) {
+    draft.adopt(work.tip);
+    workChanged(draft, work.changed);
   }
-  if (state.merge && state.merge.commit === merged) {
-    if (state.merge.isBase) walk.place.baseCommit = merged;
-    state.merge = null;
+  if (state.branch.toMerge && state.branch.toMerge.commit === merged) {
+    if (state.branch.toMerge.isBase) draft.branchInfo.baseCommit = merged;
+    state.branch.toMerge = null;
   }
   const isStateFile = ({ path }: { path: string }) => path.endsWith(`/${STATE_FILE}`);
   for (const { path } of work.refused.filter(isStateFile)) {
-    state.editedStateFile = true;
-    walk.emit("graph.state_file_overwritten", { path });
+    state.agent.editedStateFile = true;
+    draft.emit("graph.state_file_overwritten", { path });
   }
   return work.refused.filter((file) => !isStateFile(file)).map(({ path, why }) => findings.refused(path, why));
 }
 
-function answered(walk: Walk, report: string, work: Work, thread: number): void {
+function answered(draft: StepDraft, report: string, work: Work, thread: number): void {
   const changed = work.changed.length > 0;
-  walk.say(changed ? notices.answerWithChanges(report) : notices.answerAtGate(report), thread);
-  if (changed) sendBack(walk, "the agent changed files while answering");
-  else walk.go("listen");
+  draft.say(changed ? notices.answerWithChanges(report) : notices.answerAtGate(report), thread);
+  if (changed) sendBack(draft, "the agent changed files while answering");
+  else draft.go("listen");
 }
 
-function faulted(walk: Walk, fault: TurnFault): void {
-  const { state } = walk;
-  const after = (seconds: number) => new Date(Date.parse(walk.now) + seconds * 1000).toISOString();
+function faulted(draft: StepDraft, fault: TurnFault): void {
+  const { state } = draft;
+  const after = (seconds: number) => new Date(Date.parse(draft.now) + seconds * 1000).toISOString();
   switch (fault.kind) {
     case "budget":
-      hold(walk, "budget", fault.message);
-      walk.say(notices.budget(walk, fault.message));
-      notify(walk, "decision-pending");
+      hold(draft, "budget", fault.message);
+      draft.say(notices.budget(draft, fault.message));
+      notify(draft, "decision-pending");
       return;
     case "usage-limit": {
-      const at = fault.retryAt && fault.retryAt > walk.now ? fault.retryAt : after(USAGE_LIMIT_WAIT);
-      if (state.retry?.why !== "usage-limit") walk.say(notices.usageLimit(fault.message, at));
-      state.retry = { at, why: fault.kind };
+      const at = fault.retryAt && fault.retryAt > draft.now ? fault.retryAt : after(USAGE_LIMIT_WAIT);
+      if (state.agent.retry?.why !== "usage-limit") draft.say(notices.usageLimit(fault.message, at));
+      state.agent.retry = { at, why: fault.kind };
       return;
     }
     case "login":
     case "setup":
-      escalate(walk, "The agent cannot start.", [fault.message]);
+      escalate(draft, "The agent cannot start.", [fault.message]);
       return;
     default: {
-      const wait = BACKOFF[state.visit.faults++];
-      if (wait) state.retry = { at: after(wait), why: fault.kind };
-      else escalate(walk, `The agent's turn failed ${state.visit.faults} times in a row.`, [fault.message]);
+      const wait = BACKOFF[state.position.visit.faults++];
+      if (wait) state.agent.retry = { at: after(wait), why: fault.kind };
+      else escalate(draft, `The agent's turn failed ${state.position.visit.faults} times in a row.`, [fault.message]);
     }
   }
 }

@@ -1,8 +1,9 @@
-import { DEFAULT_LOOP, LOOP_NAMES, nodeOf } from "../loop.js";
+import { defaultLoop } from "../catalog.js";
+import { hasSpecFolder, nodeOf } from "../loop.js";
 import { refOf } from "../ref.js";
 import type { Rules } from "../rules.js";
-import { statusOf } from "../standing.js";
-import type { ItemState } from "../state.js";
+import type { ItemState } from "../state/item.js";
+import { statusOf } from "../status.js";
 import { lines } from "./markdown.js";
 
 /** Where the item stands, in our own words and the loop's fields only. Empty if there is no loop to speak of. */
@@ -16,17 +17,18 @@ export function contextBlock(rules: Rules, state: ItemState): string {
 }
 
 function facts(rules: Rules, state: ItemState): string {
-  const { record, place, arming } = state;
+  const { stateFile, arming } = state;
+  const branchInfo = state.branch.info;
   const { pull } = refOf(state.ref);
-  const loop = rules.loop(arming?.loop ?? (pull ? LOOP_NAMES.pr : DEFAULT_LOOP));
-  const node = nodeOf(loop, record.currentNode || loop.start);
+  const loop = arming?.loop ?? defaultLoop(rules.loops, pull !== null);
+  const node = nodeOf(loop, stateFile.currentNode || loop.start);
   const head = lines(
-    `item: ${record.workItem}`,
+    `item: ${stateFile.workItem}`,
     `loop: ${loop.name}`,
     `node: ${node.id}`,
     node.phase && `phase: ${node.phase}`,
   );
-  if (!record.currentNode) {
+  if (!stateFile.currentNode) {
     return lines(
       head,
       "status: pending",
@@ -36,18 +38,19 @@ function facts(rules: Rules, state: ItemState): string {
       "Wait for an assignment, and speak up if none comes.",
     );
   }
-  const adhoc = loop.name === LOOP_NAMES.adhoc;
-  const onPull = place?.joined || pull || record.surface === "pull-request";
+
+  const onPull = branchInfo?.isOthersPull || pull || stateFile.surface === "pull-request";
   return lines(
     head,
     `status: ${statusOf(state)}`,
-    !adhoc && `spec folder: ${place?.dir}`,
-    node.command && `resume with: /the-loop:${node.command} ${record.workItem}`,
-    arming?.byHand &&
-      node.command &&
-      `claim with: the-loop graph complete ${record.workItem} --node ${node.id}${pull ? ` --pr ${pull}` : ""}`,
+    hasSpecFolder(loop) && `spec folder: ${branchInfo?.dir}`,
+    node.command && `resume with: /the-loop:${node.command} ${stateFile.workItem}`,
+    arming?.mode === "by-hand" &&
+      node.actor === "agent" &&
+      !node.terminal &&
+      `claim with: the-loop graph complete ${stateFile.workItem} --node ${node.id}${pull ? ` --pr ${pull}` : ""}`,
     node.actor === "human" && "This node is a person's gate: only they answer it.",
     `discussed on: ${onPull ? "this pull request" : "this work item"}`,
-    adhoc && "This is an ad-hoc task: there is no spec chain, and a pull request is optional.",
+    loop.context,
   );
 }

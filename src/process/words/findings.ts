@@ -1,4 +1,4 @@
-import type { Declaration, WalkRecord } from "../record.js";
+import type { Declaration, StateFile } from "../state-file.js";
 
 const either = (names: string[]) => names.join(" or ");
 
@@ -26,6 +26,8 @@ export const findings = {
   testsFailed: (command: string, onBaseToo: boolean) =>
     `the tests fail: \`${command}\`${onBaseToo ? ". They also fail on the base, so leave unrelated failures alone" : ""}`,
   checkFailed: (command: string) => `the repository's check fails: \`${command}\``,
+  commandFailed: (command: string) => `this command fails: \`${command}\``,
+  commandNotRun: (command: string) => `the-loop has yet to run \`${command}\``,
   noTestCommand: "no tests ran: no test command is configured",
   testsNotRun: "the tests have not run yet: the-loop runs them when the node is claimed",
   testsWaived: "tests failing, also on the base",
@@ -40,8 +42,9 @@ export const findings = {
 
   skipped: ({ by, via, token, reason }: Declaration) =>
     `skipped by declaration of ${by} (via ${via}, token ${token})${reason ? `: ${reason}` : ""}`,
+  untouched: (globs: string[]) => `the change does not touch ${either(globs)}`,
   notOptedIn: "an opt-in node that nobody selected",
-  forced: (force: WalkRecord["forced"][number] | undefined) =>
+  forced: (force: StateFile["forced"][number] | undefined) =>
     force ? `forced past by ${force.by}: ${force.reason}` : "forced past",
   inertSkip: ({ by }: Declaration) => `warning: a skip declared by ${by} is ignored, since this node cannot be skipped`,
   notRun: "not run: the record shows no verdict for this node",

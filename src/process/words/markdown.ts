@@ -1,6 +1,6 @@
-import { type CommandName, keywordFor } from "../../reading/commands.js";
+import { keywordFor } from "../../reading/commands.js";
 import { cut, fenced, inline, quoted } from "../../reading/inert.js";
-import type { Walk } from "../walk.js";
+import type { StepDraft } from "../step-draft.js";
 
 type Part = string | false | null | undefined;
 
@@ -21,7 +21,7 @@ export const person = (by: string): string => inline(by.replace(/^@/, ""));
 export const quotation = (text: string, max = 30_000): string => cut(quoted(text), max);
 export const commandOutput = (output: string): string => quotation(fenced(output.slice(-3000), "text"));
 
-export function keyword(walk: Pick<Walk, "rules">, name: CommandName): string {
-  const spelt = keywordFor(walk.rules.keywords, name);
+export function keyword(draft: Pick<StepDraft, "rules">, name: string): string {
+  const spelt = keywordFor(draft.rules.keywords, name);
   return spelt ? code(spelt) : `the ${name} command (which is switched off here)`;
 }

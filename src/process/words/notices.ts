@@ -1,9 +1,8 @@
-import type { CommandName } from "../../reading/commands.js";
 import { inline } from "../../reading/inert.js";
 import type { Effect } from "../effects.js";
-import { type Loop, path } from "../loop.js";
-import { progressOf, statusOf } from "../standing.js";
-import type { Walk } from "../walk.js";
+import { END, type Loop, path } from "../loop.js";
+import { progressOf, statusOf } from "../status.js";
+import type { StepDraft } from "../step-draft.js";
 import { bullets, code, codes, commandOutput, keyword, paragraphs, person, quotation } from "./markdown.js";
 
 const HOW_TO_APPROVE = "Reply `approved`, or `changes requested` with what to change.";
@@ -18,6 +17,7 @@ const DOING: Partial<Record<Effect["type"], string>> = {
   place: "prepare this item's branch",
   turn: "run the agent's turn",
   inspect: "read the commit",
+  match: "read what changed",
   run: "run the tests",
   record: "commit the state file",
   save: "save the work in the checkout",
@@ -31,14 +31,14 @@ const couldNot = (effect: Effect["type"]) => `I could not ${DOING[effect] ?? eff
 
 /** Everything that is posted besides requests. */
 export const notices = {
-  mention: (walk: Walk, name: CommandName) =>
-    `I read that as talk about a command, so nothing happened. To give it, put ${keyword(walk, name)} on a line of its own.`,
-  refused: (walk: Walk, names: CommandName[]) =>
-    `That comment holds ${names.map((name) => keyword(walk, name)).join(" and ")}, so I did neither. Give one command per comment.`,
-  notApplicable: (walk: Walk, name: CommandName, why: string) => `${keyword(walk, name)} changed nothing. ${why}`,
+  mention: (draft: StepDraft, name: string) =>
+    `I read that as talk about a command, so nothing happened. To give it, put ${keyword(draft, name)} on a line of its own.`,
+  refused: (draft: StepDraft, names: string[]) =>
+    `That comment holds ${names.map((name) => keyword(draft, name)).join(" and ")}, so I did neither. Give one command per comment.`,
+  notApplicable: (draft: StepDraft, name: string, why: string) => `${keyword(draft, name)} changed nothing. ${why}`,
   sayAgain: (flaw: keyof typeof FLAWS) => `${FLAWS[flaw]} If it still holds, please say it again in a new comment.`,
-  answerWhileStopped: (walk: Walk) =>
-    `This item is stopped, so that answers nothing. Comment ${keyword(walk, "resume")}, and then answer again.`,
+  answerWhileStopped: (draft: StepDraft) =>
+    `This item is stopped, so that answers nothing. Comment ${keyword(draft, "resume")}, and then answer again.`,
   tooLong:
     "That comment is over the 256 KB limit, so I did not read it. Shorten it, or commit the text and point to the file.",
   mirrored: (body: string) => paragraphs("The operator wrote, through the-loop:", quotation(body)),
@@ -65,9 +65,9 @@ export const notices = {
   undecided: `That neither approves nor requests changes, so the gate is still open. ${HOW_TO_APPROVE}`,
   noGoal: "I found no goal in that. Write `Goal:` with a sentence, then `Success criteria:` with a list under it.",
 
-  notSigned: (walk: Walk) => `The phases are not chosen until someone comments ${keyword(walk, "execute")}.`,
-  checklistEdited: (walk: Walk) =>
-    `The checklist was edited after that comment. Look it over, and comment ${keyword(walk, "execute")} again.`,
+  notSigned: (draft: StepDraft) => `The phases are not chosen until someone comments ${keyword(draft, "execute")}.`,
+  checklistEdited: (draft: StepDraft) =>
+    `The checklist was edited after that comment. Look it over, and comment ${keyword(draft, "execute")} again.`,
   checklistUnreadable: "I could not read the checklist, so nothing was selected. A new one follows.",
   skipWithdrawn: (node: string) => `The changes lead back to \`${node}\`, so its skip is withdrawn and it runs now.`,
   skipsDeclared: (nodes: string[], by: string, reason: string) =>
@@ -78,27 +78,32 @@ export const notices = {
       quotation(reason),
     ),
 
-  budget: (walk: Walk, message: string) => `**Paused.** ${inline(message)} Then comment ${keyword(walk, "resume")}.`,
+  forcedToEnd: (branch: string) => `The work is on ${code(branch)}, and no person has approved it at the last gate.`,
+
+  budget: (draft: StepDraft, message: string) =>
+    `**Paused.** ${inline(message)} Then comment ${keyword(draft, "resume")}.`,
   usageLimit: (message: string, at: string) =>
     paragraphs(`The agent has reached its usage limit. I will go on by myself at ${at}.`, quotation(message, 2000)),
 
+  failedInARow: (times: number) => `The work failed here ${times} times in a row.`,
   ownFault: "the-loop itself failed while reading something that happened here.",
   couldNot,
   failed: (effect: Effect["type"], error: string) => paragraphs(couldNot(effect), quotation(error, 4000)),
-  checkoutKept: (walk: Walk) =>
-    `The checkout holds work that I could not save, so I kept it. Finish that with \`the-loop attach\`, then comment ${keyword(walk, "cleanup")}.`,
+  checkoutKept: (draft: StepDraft) =>
+    `The checkout holds work that I could not save, so I kept it. Finish that with \`the-loop attach\`, then comment ${keyword(draft, "cleanup")}.`,
   leftOver: (commit: string) =>
     `The checkout held changes made after the last review. They were not pushed, and are kept in the-loop's mirror as commit ${commit}.`,
   checkedOut: (branch: string) =>
     `You have ${code(branch)} checked out, so I did not move it. The newer work is on ${code(`${branch}-latest`)}: take it with ${code(`git merge ${branch}-latest`)}.`,
-  pullClosed: (walk: Walk) =>
-    `The pull request was closed without a merge, so this item has stopped. Its branch is kept. To go on, comment ${keyword(walk, "resume")}.`,
-  ended(walk: Walk, cause: "merged" | "closed") {
-    const progress = walk.hasPointer ? progressOf(walk.loop, walk.state) : [];
+  pullClosed: (draft: StepDraft) =>
+    `The pull request was closed without a merge, so this item has stopped. Its branch is kept. To go on, comment ${keyword(draft, "resume")}.`,
+  ended(draft: StepDraft, cause: "merged" | "closed") {
+    const progress = draft.hasPointer ? progressOf(draft.loop, draft.state) : [];
     const notRun = progress
-      .filter(({ node, state }) => state === "not-run" && node !== "complete")
+      .filter(({ node, state }) => state === "not-run" && node !== END.complete)
       .map(({ node }) => node);
-    const { pull, pushed, changed } = walk.state;
+    const { pushed, hasWork } = draft.state.branch;
+    const pull = draft.state.pullRequest.current;
     const what =
       cause === "merged"
         ? `The pull request was merged${pull?.mergedBy ? ` by ${person(pull.mergedBy)}` : ""}`
@@ -107,39 +112,43 @@ export const notices = {
       `${what} before the loop was finished, so this item ends here.`,
       cause === "merged" && "A merge counts as approval only by an authorized person, at the last gate.",
       notRun.length > 0 && `Not run: ${codes(notRun)}.`,
-      cause === "closed" && changed && pushed && `The work so far is on ${code(walk.place.branch)}.`,
+      cause === "closed" && hasWork && pushed && `The work so far is on ${code(draft.branchInfo.branch)}.`,
     );
   },
 };
 
-export function escalation(walk: Walk, why: string, details: string[], output: string | undefined): string {
-  const { record, hold } = walk.state;
-  const resume = keyword(walk, "resume");
+export function escalation(draft: StepDraft, why: string, details: string[], output: string | undefined): string {
+  const { stateFile, hold } = draft.state;
+  const resume = keyword(draft, "resume");
   return paragraphs(
-    `### Needs a person${record.currentNode && ` at \`${record.currentNode}\``}`,
+    `### Needs a person${stateFile.currentNode && ` at \`${stateFile.currentNode}\``}`,
     why,
     details.length > 0 && quotation(details.length > 1 ? bullets(details) : details.join(""), 10_000),
     output && commandOutput(output),
-    hold?.waivesTests
-      ? `The tests also fail on the base, without this change. Comment ${resume} to go on with them shown as "failing, also on the base", or ${keyword(walk, "stop")} to stop.`
-      : `Comment ${resume} to try again, with any advice for the agent after it, or ${keyword(walk, "stop")} to stop.`,
+    hold?.kind === "escalated" && hold.waivesTests
+      ? `The tests also fail on the base, without this change. Comment ${resume} to go on with them shown as "failing, also on the base", or ${keyword(draft, "stop")} to stop.`
+      : `Comment ${resume} to try again, with any advice for the agent after it, or ${keyword(draft, "stop")} to stop.`,
   );
 }
 
 /** Why a command or an order does not apply. */
 export const whyNot = {
-  status(walk: Walk) {
-    const status = statusOf(walk.state);
+  status(draft: StepDraft) {
+    const status = statusOf(draft.state);
     if (status === "unarmed")
-      return `This item is not armed: ${keyword(walk, "start")} or ${keyword(walk, "do")} arms it.`;
-    if (walk.state.hold) return `This item is ${status}: ${keyword(walk, "resume")} continues it.`;
+      return `This item is not armed: ${keyword(draft, "start")} or ${keyword(draft, "do")} arms it.`;
+    if (draft.state.hold) return `This item is ${status}: ${keyword(draft, "resume")} continues it.`;
     if (status === "waiting") return "This item is waiting for an answer to the last request.";
-    return walk.state.life === "live" ? "This item is under way, and goes on." : `This item is ${status}.`;
+    return draft.state.life === "live" ? "This item is under way, and goes on." : `This item is ${status}.`;
   },
-  alreadyArmed: (walk: Walk) =>
-    `This item is already armed, in ${walk.state.arming?.loop ?? "relay mode"}. To start over, comment ${keyword(walk, "stop")} first.`,
-  onPullRequest: (walk: Walk) =>
-    `On a pull request, ${keyword(walk, "contribute")} joins the work, and ${keyword(walk, "start")} applies only if it closes a ticket that I am working on.`,
+  alreadyArmed: (draft: StepDraft) =>
+    `This item is already armed, in ${draft.state.arming?.loop?.name ?? "relay mode"}. To start over, comment ${keyword(draft, "stop")} first.`,
+  onPullRequest: (draft: StepDraft) =>
+    `On a pull request, ${keyword(draft, "contribute")} joins the work, and ${keyword(draft, "start")} applies only if it closes a ticket that I am working on.`,
+  onlyOnPullRequest: "It works on a pull request, and this is a ticket.",
+  notOffered: (loop: Loop) => `The operator has limited ${loop.name} to other repositories.`,
+  readOnlyByHand: (loop: Loop) =>
+    `${loop.name} is read-only, so there is no work to do by hand. Comment its keyword instead.`,
   noChecklist: "No checklist of phases is waiting for an answer.",
   goalFirst: "The goal and its success criteria come first.",
   pullClosed: "Its pull request is closed. Reopen that first.",

@@ -1,5 +1,5 @@
-import type { Shown } from "../state.js";
-import type { Walk } from "../walk.js";
+import type { Shown } from "../state/gate.js";
+import type { StepDraft } from "../step-draft.js";
 import { account, testsLine } from "./account.js";
 import { checklist } from "./checklist.js";
 import { bullets, code, paragraphs, quotation, short } from "./markdown.js";
@@ -22,28 +22,34 @@ const REOPENED = {
 };
 
 /** The comment that opens a gate. */
-export function request(walk: Walk): string {
-  const { gate, state, node } = walk;
-  if (gate.kind === "selection") return checklist(walk);
+export function request(draft: StepDraft): string {
+  const { gate, state, node } = draft;
+  if (gate.kind === "selection") return checklist(draft);
   if (gate.kind === "goal") return GOAL_REQUEST;
-  const { pull, report, changed } = state;
+  const { report } = state.agent;
+  const { hasWork } = state.branch;
+  const pull = state.pullRequest.current;
   const open = pull?.state === "open" ? pull : null;
-  const where = open ? ` in pull request #${open.number}` : state.pushed ? ` on ${code(walk.place.branch)}` : "";
+  const where = open
+    ? ` in pull request #${open.number}`
+    : state.branch.pushed
+      ? ` on ${code(draft.branchInfo.branch)}`
+      : "";
   return paragraphs(
     gate.kind === "review" ? "### Ready for your review" : `### Approval needed: \`${node.id}\``,
-    state.reopenedBy &&
-      `I ask again because ${REOPENED[state.reopenedBy]}, and the agent has worked on that. Earlier answers no longer count.`,
+    state.pullRequest.reopenedBy &&
+      `I ask again because ${REOPENED[state.pullRequest.reopenedBy]}, and the agent has worked on that. Earlier answers no longer count.`,
     gate.again && "The branch moved since I last asked, so earlier answers no longer count.",
     gate.kind === "approval" && node.description?.replace(/^A person approves/, "Please review"),
-    walk.byHand
-      ? `Under review: the files in the operator's checkout, as they stand now (snapshot ${short(walk.tip.commit)}).`
-      : changed
-        ? `Under review: commit ${short(walk.tip.commit)}${where}.`
-        : `No file was changed, as of commit ${short(walk.tip.commit)}.`,
+    draft.byHand
+      ? `Under review: the files in the operator's checkout, as they stand now (snapshot ${short(draft.tip.commit)}).`
+      : hasWork
+        ? `Under review: commit ${short(draft.tip.commit)}${where}.`
+        : `No file was changed, as of commit ${short(draft.tip.commit)}.`,
     report && quotation(report, 20_000),
     ...(gate.shown?.files ?? []).map(file),
-    walk.atLastGate && gate.shown && changes(gate.shown),
-    walk.atLastGate ? `**the-loop's record**\n\n${account(walk)}` : gate.again && bullets([testsLine(walk)]),
+    draft.atLastGate && gate.shown && changes(gate.shown),
+    draft.atLastGate ? `**the-loop's record**\n\n${account(draft)}` : gate.again && bullets([testsLine(draft)]),
     gate.kind === "review"
       ? `Reply \`done\` to finish${open ? ", or merge the pull request" : ""}. Any other reply goes to the agent as more work.`
       : `Reply \`approved\`, or \`changes requested\` with what to change${open ? ", or review the pull request" : ""}. Any other reply goes to the agent as a question.`,

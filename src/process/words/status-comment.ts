@@ -1,10 +1,11 @@
 import { inline } from "../../reading/inert.js";
-import { activityOf, askOf, type NodeStanding, progressOf, statusOf } from "../standing.js";
-import type { Spent } from "../state.js";
-import type { Walk } from "../walk.js";
+import { END } from "../loop.js";
+import type { Spent } from "../state/spend.js";
+import { activityOf, askOf, type NodeProgress, progressOf, statusOf } from "../status.js";
+import type { StepDraft } from "../step-draft.js";
 import { bullets, code, paragraphs, person } from "./markdown.js";
 
-const MARKS: Record<NodeStanding["state"], (id: string) => string> = {
+const MARKS: Record<NodeProgress["state"], (id: string) => string> = {
   passed: (id) => `✓ ${id}`,
   unchecked: (id) => `${id} (nothing to check)`,
   current: (id) => `**▶ ${id}**`,
@@ -21,31 +22,40 @@ export const costText = ({ usd, usdIsPartial }: Spent): string =>
 const cost = (spent: Spent) => `${spent.turns} turn${spent.turns === 1 ? "" : "s"}, ${costText(spent)}`;
 
 /** Each change to this text costs a request, so it leaves out what changes within seconds. */
-export function statusComment(walk: Walk): string {
-  const { state } = walk;
-  const { pull, pushed, spent, ignoredReviewers, awaiting, retry, hold } = state;
-  const node = state.record.currentNode;
-  const where = node && node !== "complete" ? ` at \`${node}\`` : "";
-  const held = hold || retry || awaiting?.queued || state.stage === "inner-loops" || state.stage === "claim";
+export function statusComment(draft: StepDraft): string {
+  const { state } = draft;
+  const { pushed } = state.branch;
+  const { ignoredReviewers } = state.pullRequest;
+  const { awaiting } = state.effects;
+  const { retry } = state.agent;
+  const { hold } = state;
+  const pull = state.pullRequest.current;
+  const spent = state.spend.total;
+  const node = state.stateFile.currentNode;
+  const where = node && node !== END.complete ? ` at \`${node}\`` : "";
+  const held =
+    hold || retry || awaiting?.queued || state.position.next === "inner-loops" || state.position.next === "claim";
   // An escalation has a comment of its own, with the details.
   const doing =
     hold?.kind === "escalated" ? hold.why.split(/(?<=\.) /)[0] : (askOf(state)?.summary ?? (held && activityOf(state)));
   // Only a question, a hold's cause or an error holds words that are not ours.
   const words =
     doing &&
-    (hold || awaiting?.delay || state.outage || state.stage === "question" ? inline(doing.replace(/\.$/, "")) : doing);
+    (hold || awaiting?.delay || state.effects.outage || state.position.next === "question"
+      ? inline(doing.replace(/\.$/, ""))
+      : doing);
   const status = statusOf(state);
   return paragraphs(
     "<!-- the-loop:status -->",
-    `**the-loop:** ${status === "pending" ? "working" : status}${where}${doing ? `. ${words}` : ""}${state.released ? ". Its checkout is released" : ""}`,
-    walk.hasPointer &&
-      progressOf(walk.loop, state)
+    `**the-loop:** ${status === "pending" ? "working" : status}${where}${doing ? `. ${words}` : ""}${state.branch.checkoutReleased ? ". Its checkout is released" : ""}`,
+    draft.hasPointer &&
+      progressOf(draft.loop, state)
         .map(({ node, state }) => MARKS[state](node))
         .join(" → "),
     bullets([
       pull
         ? `Pull request #${pull.number}${status === "complete" && pull.state === "open" ? ": merge it to take the work" : ""}`
-        : pushed && `Branch ${code(walk.place.branch)}`,
+        : pushed && `Branch ${code(draft.branchInfo.branch)}`,
       spent && cost(spent),
       ignoredReviewers.length > 0 &&
         `Reviews ignored, since their authors are not authorized: ${ignoredReviewers.map(person).join(", ")}`,

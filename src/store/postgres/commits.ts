@@ -3,7 +3,7 @@ import { LoopError } from "../../errors.js";
 import type { Tip } from "../../process/facts.js";
 import type { Happening } from "../../process/inputs.js";
 import { refOf } from "../../process/ref.js";
-import type { ItemState } from "../../process/state.js";
+import type { ItemState } from "../../process/state/item.js";
 import { exclusively } from "../../workspace/disk.js";
 import { Mirror } from "../../workspace/git/mirror.js";
 import { hasWhole, pack, unpack } from "../../workspace/git/packs.js";
@@ -26,10 +26,12 @@ function tipsIn(happening: Happening): string[] {
 }
 
 /** The commits of the base branch that an item builds on. They come from the forge. */
-function basesOf({ place, merge }: ItemState, happenings: Happening[]): string[] {
+function basesOf(state: ItemState, happenings: Happening[]): string[] {
+  const { toMerge } = state.branch;
+  const branchInfo = state.branch.info;
   const last = happenings.at(-1);
-  if (last?.type === "result" && last.result.type === "placed") return [last.result.place.baseCommit];
-  return [place?.baseCommit ?? [], merge?.isBase ? merge.commit : []].flat();
+  if (last?.type === "result" && last.result.type === "placed") return [last.result.branchInfo.baseCommit];
+  return [branchInfo?.baseCommit ?? [], toMerge?.isBase ? toMerge.commit : []].flat();
 }
 
 export type Commits = ReturnType<typeof carryCommits>;
@@ -88,7 +90,7 @@ export function carryCommits(db: Database, machine: string, home: string, env: N
       const { ref } = state;
       const { repo, tracker } = refOf(ref);
       const recorded = happenings.flatMap(tipsIn);
-      if (recorded.length === 0 || tracker === "local" || state.arming?.byHand) return null;
+      if (recorded.length === 0 || tracker === "local" || state.arming?.mode === "by-hand") return null;
       const mirror = new Mirror(home, env, {
         item: ref,
         repo,
@@ -120,9 +122,10 @@ export function carryCommits(db: Database, machine: string, home: string, env: N
         const at = await homeOf(db, site.item);
         if (at.pinned && at.machine && at.machine !== machine)
           throw new LoopError("refused", words.staysOn(site.item, at.machine));
-        const { place, pull } = (await stateOf()) ?? {};
-        if (!place) return;
-        const base = `refs/heads/${place.base}`;
+        const state = await stateOf();
+        if (!state?.branch.info) return;
+        const pull = state.pullRequest.current;
+        const base = `refs/heads/${state.branch.info.base}`;
         for (const { id, tips, bases } of await packsOf(db, site.item).execute()) {
           if ((await lacking(mirror, wordsIn(tips))).length === 0) continue;
           await mirror.ensure();
@@ -130,7 +133,7 @@ export function carryCommits(db: Database, machine: string, home: string, env: N
           await unpack(mirror, bytesOf(site.item, id));
         }
         const pulled = pull ? [`refs/pull/${pull.number}/head`] : [];
-        await fromForge(mirror, commits, [base, `refs/heads/${place.branch}`, ...pulled]);
+        await fromForge(mirror, commits, [base, `refs/heads/${state.branch.info.branch}`, ...pulled]);
       });
     },
   };

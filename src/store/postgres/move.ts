@@ -5,6 +5,7 @@ import { LANES } from "../../process/effects.js";
 import { itemPaths } from "../../workspace/layout.js";
 import type { Database, Schema } from "../schema.js";
 import { createStore } from "../store.js";
+import { inputIn } from "../stored.js";
 import { carryCommits } from "./commits.js";
 import { homeOf } from "./homes.js";
 import { machineOf } from "./machine.js";
@@ -63,17 +64,18 @@ export function moveStore(source: Database, { db, jobs, name }: Postgres, home: 
       if (!state?.arming) continue;
       await tx
         .insertInto("homes")
-        .values({ ref, machine, pinned: state.arming.byHand ? 1 : 0 })
+        .values({ ref, machine, pinned: state.arming.mode === "by-hand" ? 1 : 0 })
         .execute();
       await copyTranscript(tx, machine, ref, (_, after) => readTranscript(itemPaths(home, ref).transcript, after));
       if (state.life === "closed") continue;
       // Results that are stored and not yet handled name commits too.
-      const inputs = await source.selectFrom("inbox").select("body").where("ref", "=", ref).orderBy("id").execute();
-      const storePack = await commits.packFor(
-        state,
-        inputs.map(({ body }) => JSON.parse(body)),
-        tx,
-      );
+      const inputs = await source
+        .selectFrom("inbox")
+        .select(["body", "at"])
+        .where("ref", "=", ref)
+        .orderBy("id")
+        .execute();
+      const storePack = await commits.packFor(state, inputs.map(inputIn), tx);
       await storePack?.(tx);
     }
     for (const ref of await old.unfinished()) {

@@ -1,4 +1,4 @@
-import type { Commit, Job, Lease } from "../../engine/ports/store.js";
+import type { Job, Lease, StepResult } from "../../engine/ports/store.js";
 import { LoopError } from "../../errors.js";
 import { LANES } from "../../process/effects.js";
 import type { Happening } from "../../process/inputs.js";
@@ -36,8 +36,8 @@ export function createPeers(jobs: Jobs, session: Session): Peers {
   const isAlive = (machine: string | null) => machine !== null && session.others.includes(machine);
 
   /** An item that is driven by hand is pinned to the machine on which that was asked for. */
-  async function pin(tx: Database, ref: string, home: Home, { state }: Commit): Promise<Home> {
-    const pinned = Boolean(state.arming?.byHand);
+  async function pin(tx: Database, ref: string, home: Home, { state }: StepResult): Promise<Home> {
+    const pinned = Boolean(state.arming?.mode === "by-hand");
     if (refOf(ref).tracker === "local" || pinned === home.pinned) return home;
     const asked = await tx.selectFrom("homes").select("asked_on").where("ref", "=", ref).executeTakeFirst();
     const next = { machine: (pinned && asked?.asked_on) || home.machine, pinned };

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { Engine } from "../../engine/engine.js";
 import { Intake } from "../../engine/intake/intake.js";
-import type { Hint } from "../../engine/intake/poller.js";
+import type { Hint } from "../../engine/ports/ports.js";
 import type { Health } from "../../engine/views.js";
 import { messageOf, Outage } from "../../errors.js";
 import { type Database, LOCKS } from "../schema.js";

@@ -51,7 +51,7 @@ export function shareStore({ db, jobs }: Postgres, peers: Peers, commits: Commit
       if (job.lease instanceof LaneLease) job.lease.unseat();
     },
 
-    async standing({ ref, key, attempt, lease }) {
+    async claimStatus({ ref, key, attempt, lease }) {
       if (lease instanceof LaneLease && !(await jobs.keep(lease.taken))) return "lost";
       const row = await db
         .selectFrom("outbox")

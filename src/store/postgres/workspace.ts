@@ -32,6 +32,7 @@ export function shareWorkspaces(open: Ports["workspace"], commits: Commits, stor
       merge: needing(own.merge, both),
       begin: needing(own.begin, ({ tip, merge }, _) => [...commitsOf(tip), ...(merge ? [merge] : [])]),
       run: needing(own.run, ({ commit }, _) => [commit]),
+
       async fetch(refs) {
         const fetched = await own.fetch(refs);
         commits.remember(site.repo, fetched);

@@ -1,13 +1,18 @@
 import { basename } from "node:path";
 import { specFolders } from "../../config/spec-folders.js";
-import type { Desk } from "../../engine/operations/office.js";
+import type { LocalRepositories } from "../../engine/operations/deps.js";
 import { LoopError } from "../../errors.js";
 import { formatRef } from "../../process/ref.js";
 import { packed } from "../../store/rows.js";
 import type { Database } from "../../store/schema.js";
 import { askGit } from "./git.js";
 
-export function createDesk(db: Database, env: NodeJS.ProcessEnv, repoOfUrl: Desk["repoOfUrl"], machine = ""): Desk {
+export function createDesk(
+  db: Database,
+  env: NodeJS.ProcessEnv,
+  repoOfUrl: LocalRepositories["repoOfUrl"],
+  machine = "",
+): LocalRepositories {
   async function rootOf(dir: string): Promise<string> {
     const root = await askGit(env, dir, "rev-parse", "--show-toplevel");
     if (!root)

@@ -1,16 +1,16 @@
-import { loadLoop } from "../../../src/config/loops.js";
+import { shippedLoops } from "../../../src/config/loops/shipped.js";
 import { dispatchLocally } from "../../../src/engine/dispatcher.js";
 import { Engine } from "../../../src/engine/engine.js";
 import { Intake } from "../../../src/engine/intake/intake.js";
 import { createSlots } from "../../../src/engine/slots.js";
 import { LoopError, Outage } from "../../../src/errors.js";
-import { DEFAULT_KEYWORDS } from "../../../src/reading/commands.js";
+import { DEFAULT_KEYWORDS } from "../../support/keywords.js";
 import { simulatedAgents } from "./agent.js";
 import { simulatedWorkspace } from "./git.js";
 import { REPO } from "./people.js";
 
 export const rules = {
-  loop: loadLoop,
+  loops: shippedLoops(),
   graphEnabled: true,
   authorizedUsers: ["alice"],
   keywords: DEFAULT_KEYWORDS,

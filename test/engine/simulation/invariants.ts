@@ -1,7 +1,7 @@
 import { expect } from "vitest";
 import { keyIn } from "../../../src/engine/effects/comments.js";
 import { findNode, hookOf } from "../../../src/process/loop.js";
-import { newItem } from "../../../src/process/state.js";
+import { newItem } from "../../../src/process/state/item.js";
 import { step } from "../../../src/process/step.js";
 import { rules } from "./daemon.js";
 import { REPO } from "./people.js";
@@ -18,7 +18,7 @@ const unique = (list) => [...new Set(list)];
 export async function expectAtRest({ store, alive, errors }, number) {
   const { state, item, busy } = await store.item(`${REPO}#${number}`);
   expect(errors, "nothing failed unexpectedly").toEqual([]);
-  expect({ busy, awaiting: state.awaiting, agents: [...alive] }, "it is at rest").toEqual({
+  expect({ busy, awaiting: state.effects.awaiting, agents: [...alive] }, "it is at rest").toEqual({
     busy: false,
     awaiting: null,
     agents: [],
@@ -54,10 +54,10 @@ export async function expectSoundHistory(world, number) {
   for (const input of history) {
     const next = step(rules, state, input);
     for (const { type, from, outcome } of next.events) {
-      const node = type === "graph.advanced" && state.life === "live" && findNode(rules.loop(state.arming.loop), from);
+      const node = type === "graph.advanced" && state.life === "live" && findNode(state.arming.loop, from);
       if (!node || input.type === "force") continue;
       if (FORWARD[outcome]) {
-        const since = state.gate.request?.posted?.at ?? state.record.nodes[from].enteredAt;
+        const since = state.gate.request?.posted?.at ?? state.stateFile.nodes[from].enteredAt;
         const counts = ({ kinds, at }) =>
           input.type === "pull" ? kinds.includes("merge") : kinds.includes(FORWARD[outcome]) && at >= since;
         expect(
@@ -66,7 +66,7 @@ export async function expectSoundHistory(world, number) {
         ).toBe(true);
       }
       if (hookOf(node, "verify-tests"))
-        expect(git.files(next.state.leftAt[from]).bug, `${from} passed its tests`).toBeUndefined();
+        expect(git.files(next.state.position.leftAt[from]).bug, `${from} passed its tests`).toBeUndefined();
     }
     // The store keeps JSON, so the replay does too.
     state = JSON.parse(JSON.stringify(next.state));

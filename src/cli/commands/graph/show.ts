@@ -1,4 +1,4 @@
-import { loadLoop } from "../../../config/loops.js";
+import { loadLoop } from "../../../config/loops/shipped.js";
 import { graphView } from "../../../engine/present.js";
 import { printResult } from "../../output.js";
 import { graphMermaid, graphText } from "../../show/graph.js";

@@ -1,0 +1,48 @@
+import { LoopError } from "../../errors.js";
+import type { EffectOf } from "../../process/effects.js";
+import { matchesAny } from "../../process/globs.js";
+import type { Result } from "../../process/inputs.js";
+import type { Inspection } from "../../process/state/position.js";
+import { outline } from "../../reading/artifact.js";
+import { redact } from "../../reading/inert.js";
+import type { EffectContext } from "./context.js";
+
+/** Gates read blobs from the mirror, and the journal keeps only their outlines. */
+export async function inspect(context: EffectContext, { tip, files, since }: EffectOf<"inspect">): Promise<Result> {
+  const outlineOf = async (name: string): Promise<Inspection["outlines"][string]> => {
+    try {
+      const [{ [name]: text }, earlier] = await Promise.all([
+        context.specFiles([name], tip),
+        since && context.specFiles([name], since).catch(() => null),
+      ]);
+      return typeof text === "string" ? outline(text, earlier?.[name] ?? undefined) : null;
+    } catch (error) {
+      if (error instanceof LoopError) return error.message;
+      throw error;
+    }
+  };
+  const [code, outlines] = await Promise.all([
+    context.workspace.digest(tip.commit, context.branchInfo.dir),
+    Promise.all(files.map(async (name) => [name, await outlineOf(name)] as const)),
+  ]);
+  return { type: "inspected", inspection: { code, outlines: Object.fromEntries(outlines) } };
+}
+
+export async function match(
+  { workspace, branchInfo }: EffectContext,
+  { from, to, globs }: EffectOf<"match">,
+): Promise<Result> {
+  // `changes` gives a renamed file as one removed and one added, so its old name counts too.
+  const changes = await workspace.changes(from, to);
+  const paths = changes.map(({ path }) => path).filter((path) => !path.startsWith(`${branchInfo.dir}/`));
+  const touched = Object.entries(globs).flatMap(([node, when]) => (paths.some(matchesAny(when)) ? node : []));
+  return { type: "matched", touched };
+}
+
+export async function run(context: EffectContext, { purpose, commit, commands }: EffectOf<"run">): Promise<Result> {
+  const { workspace, branchInfo, signal, ports } = context;
+  const { setup } = branchInfo.config.commands;
+  const run = await context.inSlot(() => workspace.run({ commit, setup, commands, byHand: branchInfo.byHand }, signal));
+  signal.throwIfAborted();
+  return { type: "ran", purpose, commit, run: { ...run, output: redact(run.output, ports.secrets) } };
+}

@@ -1,0 +1,40 @@
+import type { FailedCheck } from "../facts.js";
+
+/** Something for the agent's next prompt. A `quiet` remark waits for the next turn, and does not cause one. */
+export type AgentMessage =
+  | {
+      kind: "remark";
+      by: string;
+      text: string;
+      thread: number;
+      quiet?: boolean;
+      /** Set when it is meant for a reviewer: the question that the reviewer asked, and has no memory of. */
+      answers?: string;
+    }
+  | { kind: "findings"; messages: string[]; output?: string }
+  | { kind: "check"; check: FailedCheck };
+
+export interface AgentState {
+  /** What the agent has yet to hear. */
+  pending: AgentMessage[];
+  /** How many of those, from the first, are in the running turn's prompt. */
+  inPrompt: number;
+  /** The next turn is not before this time. */
+  retry: { at: string; why: string } | null;
+  hasRun: boolean;
+  /** By the agent's name. */
+  conversations: Record<string, string>;
+  /** Its last message. */
+  report: string | null;
+  editedStateFile: boolean;
+}
+
+export const newAgent = (): AgentState => ({
+  pending: [],
+  inPrompt: 0,
+  retry: null,
+  hasRun: false,
+  conversations: {},
+  report: null,
+  editedStateFile: false,
+});

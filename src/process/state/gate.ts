@@ -1,0 +1,66 @@
+import type { FileChange, NotificationKind, Tip } from "../facts.js";
+import type { GateKind } from "../loop.js";
+import type { LogEntry } from "./branch.js";
+
+/** An authorized person's comment or review. */
+export interface Reply {
+  id: string;
+  source: "comment" | "review" | "operator";
+  thread: number;
+  by: string;
+  at: string;
+  edited: boolean;
+  /** What is read for a verdict. */
+  text: string;
+  /** What the agent is given: for a review, each inline comment with its file and line. */
+  whole: string;
+  /** A review's own verdict, which stands whatever its text. `undecided` marks a reply that may decide nothing. */
+  verdict?: "approved" | "changes-requested" | "undecided";
+  commit?: string;
+}
+
+/** What a request shows. */
+export interface Shown {
+  changes: FileChange[];
+  moreChanges: number;
+  /** Approved artifacts that have only had their boxes ticked, or results or feedback added. */
+  onlyFilledIn?: string[];
+  files: { path: string; url: string | null; text: string | null }[];
+}
+
+/** The gate that is open. */
+export interface Gate {
+  kind: GateKind;
+  files: string[];
+  inFull: boolean;
+  notify: NotificationKind | null;
+  /** The request is a repeat, because the branch moved. */
+  again: boolean;
+  shown: Shown | null;
+  /** `since` is by our clock, and `posted` by the tracker's; it stays null while the tracker cannot be reached. */
+  request: { commit: string; since: string; posted: { id: string | null; at: string } | null } | null;
+  replies: Reply[];
+  /** As read after the latest `execute`. `body` is null if it could not be read. */
+  checklist: { body: string | null; editedAt: string | null } | null;
+}
+
+export const newGate = (kind: GateKind, files: string[], inFull: boolean): Gate => ({
+  kind,
+  files,
+  inFull,
+  notify: null,
+  again: false,
+  shown: null,
+  request: null,
+  replies: [],
+  checklist: null,
+});
+
+/** The artifacts that people approved at earlier gates. */
+export interface Approvals {
+  /** By file name: the tip that was approved, and the remarks that were then added to the file. */
+  files: Record<string, Tip & { logEntries?: LogEntry[] }>;
+  changedSince: string[];
+}
+
+export const newApprovals = (): Approvals => ({ files: {}, changedSince: [] });

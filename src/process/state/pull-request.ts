@@ -1,0 +1,32 @@
+import type { FailedCheck, Pull } from "../facts.js";
+
+export interface PullRequestState {
+  current: Pull | null;
+  /** We have asked for a pull request, and not yet heard which it is. */
+  opening: boolean;
+  /** The report that it was opened with. */
+  briefing: string | null;
+  failedChecks: { head: string; names: string[]; fixes: number };
+  /** Checks that failed while the item was stopped. The forge tells of each only once. */
+  missedChecks: { head: string; failed: FailedCheck[] } | null;
+  /** What last brought the work back by itself, for the next request to say. */
+  reopenedBy: "check" | "conflict" | "tests" | null;
+  ignoredReviewers: string[];
+}
+
+export const newPullRequest = (): PullRequestState => ({
+  current: null,
+  opening: false,
+  briefing: null,
+  failedChecks: { head: "", names: [], fixes: 0 },
+  missedChecks: null,
+  reopenedBy: null,
+  ignoredReviewers: [],
+});
+
+/** The pull request is the item's. What happened on it was the earlier walk's. */
+export const pullRequestForNewWalk = ({ current, opening }: PullRequestState): PullRequestState => ({
+  ...newPullRequest(),
+  current,
+  opening,
+});

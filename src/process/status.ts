@@ -1,0 +1,127 @@
+import { LANES } from "./effects.js";
+import { END, findNode, isPassed, type Loop, path, position } from "./loop.js";
+import { refOf } from "./ref.js";
+import { declaredSkip, runs } from "./skips.js";
+import type { Gate } from "./state/gate.js";
+import type { ItemState } from "./state/item.js";
+import type { StateFile } from "./state-file.js";
+import { findings } from "./words/findings.js";
+
+/** How an item stands, as people are shown it. */
+
+export type Status =
+  "unarmed" | "pending" | "working" | "waiting" | "paused" | "stopped" | "escalated" | "complete" | "closed";
+
+/** Why the awaited effect is held up: by its own failure, or by one ahead of it in the tracker's lane. */
+const delayOf = (state: ItemState): string | null => {
+  const { awaiting, outage } = state.effects;
+  return awaiting && (awaiting.delay ?? (LANES[awaiting.type] === "output" ? outage : null));
+};
+
+export function statusOf(state: ItemState): Status {
+  const { life, hold } = state;
+  const { next } = state.position;
+  const { awaiting } = state.effects;
+  if (hold) return hold.kind === "budget" ? "paused" : hold.kind;
+  // It is not complete before its branch says so.
+  if (life === "complete" && (awaiting?.type === "record" || awaiting?.type === "push")) return "working";
+  if (life !== "live") return life;
+  if (next === "prepare" || next === "start") return "pending";
+  const unreachable = Boolean(state.gate && delayOf(state));
+  const idle = !awaiting && (next === "listen" || next === "question" || next === "inner-loops");
+  return idle || unreachable ? "waiting" : "working";
+}
+
+/** The pointer, or `cleanup` once the checkout is released. Null before the item is placed. */
+export const currentNodeOf = (state: ItemState): string | null => {
+  const { stateFile, ref } = state;
+  const { checkoutReleased } = state.branch;
+  return stateFile.currentNode === ""
+    ? null
+    : checkoutReleased && !refOf(ref).pull
+      ? END.cleanup
+      : stateFile.currentNode;
+};
+
+const ASKS = {
+  selection: "Choose which phases run",
+  goal: "State the goal and its success criteria",
+  review: "Say that it is done, or what else is needed",
+};
+
+function summaryOf({ kind, files }: Gate, loop: Loop): string {
+  if (kind !== "approval") return ASKS[kind];
+  // Of the files among which a node chooses, the first stands for them all.
+  const isAlternative = (name: string) => loop.nodes.some(({ produces }) => produces.indexOf(name) > 0);
+  const names = files.filter((name) => !isAlternative(name)).map((name) => name.replace(".md", "").replace("-", " "));
+  return `Approve the ${names.join(" and the ") || "finished work"}, or request changes`;
+}
+
+export function askOf(state: ItemState) {
+  const { hold, gate, arming } = state;
+  const { next, since } = state.position;
+  const { report } = state.agent;
+  if (hold?.kind === "escalated") return { kind: "escalation", summary: hold.why, since: hold.since } as const;
+  if (hold?.kind === "budget") return { kind: "budget", summary: hold.why, since: hold.since } as const;
+  if (statusOf(state) !== "waiting") return null;
+  if (gate && arming?.loop)
+    return { kind: gate.kind, summary: summaryOf(gate, arming.loop), since: gate.request?.since ?? since };
+  if (next !== "question") return null;
+  const summary = /QUESTION:[\s*_]*(.+)/.exec(report ?? "")?.[1]?.slice(0, 300) ?? "Reply to the agent";
+  return { kind: "question", summary, since } as const;
+}
+
+export function activityOf(state: ItemState): string | null {
+  const { awaiting } = state.effects;
+  const { retry } = state.agent;
+  const { next } = state.position;
+  const { hold } = state;
+  if (delayOf(state)) return `Trying again: ${delayOf(state)}`;
+  if (awaiting?.queued) return "Queued: every agent is busy";
+  if (awaiting?.type === "turn" && retry && !awaiting.started) {
+    return `Waiting until ${retry.at} ${retry.why === "usage-limit" ? "for the agent's usage limit" : "to try the turn again"}`;
+  }
+  if (awaiting?.type === "turn") return "The agent is working";
+  if (awaiting?.type === "run") {
+    const command = state.arming?.loop && findNode(state.arming.loop, state.stateFile.currentNode)?.run;
+    return command ? `Running ${command}` : "Running the tests";
+  }
+  if (hold) return askOf(state) ? null : hold.why;
+  if (state.life !== "live") return null;
+  if (next === "prepare") return "Preparing its branch";
+  if (next === "claim") return "Driven by hand: waiting for `the-loop graph complete`";
+  return next === "inner-loops" ? findings.innerLoops(state.position.unfinishedInnerLoops) : null;
+}
+
+export interface NodeProgress {
+  node: string;
+  state: "passed" | "unchecked" | "current" | "blocked" | "skipped" | "forced" | "pending" | "not-run";
+  note: string | null;
+}
+
+export function progressOf(loop: Loop, state: ItemState): NodeProgress[] {
+  const { stateFile, life } = state;
+  const pointer = position(loop, stateFile.currentNode);
+  return path(loop).map((node, at): NodeProgress => {
+    const own = stateFile.nodes[node.id];
+    const as = (shown: NodeProgress["state"], note?: string) => ({ node: node.id, state: shown, note: note || null });
+    const declaration = declaredSkip(stateFile, node);
+    if (declaration) return as("skipped", findings.skipped(declaration));
+    if (!runs(stateFile, node) && (at < pointer || stateFile.decisions["phase-selection"]))
+      return as("skipped", findings.notOptedIn);
+    if (at > pointer || (at === pointer && life === "closed")) return as(life === "closed" ? "not-run" : "pending");
+    if (at === pointer && node.terminal) return as("passed");
+    if (at === pointer && state.hold?.kind === "escalated") return as("blocked", state.hold.why);
+    if (at === pointer) return own?.lastBlock ? as("blocked", own.lastBlock) : as("current");
+    if (own?.forced) return as("forced", findings.forced(forceOver(loop, stateFile, node.id)));
+    if (own?.outcome === "skipped") return as("skipped", own.note);
+    if (!own || !isPassed(loop, node, own.outcome)) return as("not-run", findings.notRun);
+    return as(own.outcome === "skip" ? "unchecked" : "passed", own.note);
+  });
+}
+
+/** The latest force that passed over this node. */
+export const forceOver = (loop: Loop, stateFile: StateFile, id: string) =>
+  stateFile.forced.findLast(
+    ({ from, to }) => position(loop, from) <= position(loop, id) && position(loop, id) < position(loop, to),
+  );

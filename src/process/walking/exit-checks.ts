@@ -1,0 +1,182 @@
+import { filesFor } from "../hooks/artifacts.js";
+import { runExitChain } from "../hooks/exit.js";
+import type { HookInput, Verdict } from "../hooks/hook.js";
+import type { ResultOf } from "../inputs.js";
+import { backEdge } from "../loop.js";
+import type { Reply } from "../state/gate.js";
+import type { Inspection } from "../state/position.js";
+import type { StepDraft } from "../step-draft.js";
+import { findings } from "../words/findings.js";
+import { notices } from "../words/notices.js";
+import { escalate } from "./holds.js";
+import { close, leave, nextToRun, nodeRecord, park, returnTo, sendBack } from "./pointer.js";
+
+const FAILURES_IN_A_ROW = 3;
+
+export function hookInputOf(draft: StepDraft, replies: Reply[] = []): HookInput {
+  const { state } = draft;
+  return {
+    loop: draft.loop,
+    node: draft.node,
+    stateFile: state.stateFile,
+    dir: draft.branchInfo.dir,
+    outline(name) {
+      const outline = state.position.visit.inspection?.outlines[name] ?? null;
+      if (typeof outline === "string") throw new Error(outline);
+      return outline;
+    },
+    tests: testsOf(draft),
+    unfinishedInnerLoops: state.position.unfinishedInnerLoops,
+    replies,
+  };
+}
+
+/** A run counts for as long as the files outside the spec folder are the ones that it saw. */
+export function testsOf(draft: StepDraft): HookInput["tests"] {
+  const { visit } = draft.state.position;
+  const { waived } = draft.state.tests;
+  const tests = draft.state.tests.last;
+  if (!draft.branchInfo.config.commands.test) return { result: "unconfigured" };
+  if (!tests || tests.code !== visit.inspection?.code) return { result: "unknown" };
+  if (tests.ok) return { result: "passed" };
+  if (tests.baseOk === null) return { result: "unknown" };
+  if (!tests.baseOk && waived) return { result: "waived" };
+  return { result: "failed", command: tests.command, output: tests.output, onBaseToo: !tests.baseOk };
+}
+
+export function inspect(draft: StepDraft): void {
+  const { loop, node, state } = draft;
+  const calls = node.actor === "agent" ? node.exit : [];
+  const files = calls.flatMap((call) => [
+    ...filesFor({ loop, node, stateFile: state.stateFile }, call.with),
+    ...(call.with.files ?? []),
+  ]);
+  const since = calls.some((call) => call.with.adds) ? state.position.visit.from : null;
+  draft.await({ type: "inspect", tip: draft.tip, files: [...new Set(files)], since });
+}
+
+export function inspected({ state }: StepDraft, inspection: Inspection): void {
+  state.position.visit.inspection = inspection;
+  if (state.tests.last) state.tests.last.outdated = state.tests.last.code !== inspection.code;
+}
+
+/** Runs the tests on the commit, or on the base once the commit has failed them. */
+export function runTests(draft: StepDraft): void {
+  const { visit } = draft.state.position;
+  const tests = draft.state.tests.last;
+  const commands = [draft.branchInfo.config.commands.test ?? ""];
+  const failed = tests !== null && tests.code === visit.inspection?.code;
+  const commit = failed ? draft.branchInfo.baseCommit : draft.tip.commit;
+  draft.await({ type: "run", purpose: failed ? "base" : "tests", commit, commands });
+}
+
+export function ran(draft: StepDraft, { purpose, commit, run }: ResultOf<"ran">): void {
+  const { state } = draft;
+  draft.emit("tests.ran", { node: draft.node.id, purpose, commit, command: run.command, ok: run.ok });
+  if (purpose === "checks") state.position.visit.checks = run;
+  if (purpose === "tests")
+    state.tests.last = {
+      ...run,
+      commit,
+      code: state.position.visit.inspection?.code ?? "",
+      baseOk: null,
+      outdated: false,
+    };
+  if (purpose === "base" && state.tests.last) state.tests.last.baseOk = run.ok;
+}
+
+/** Judges the commit that a turn left, first asking for whatever the exit chain has yet to see. */
+export function judge(draft: StepDraft): void {
+  const { state, node } = draft;
+  if (node.run) return judgeCommand(draft, node.run);
+  if (!state.position.visit.inspection) return inspect(draft);
+  const verdict = runExitChain(hookInputOf(draft));
+  if (verdict.needs === "tests") return runTests(draft);
+  if (verdict.status === "block") return block(draft, verdict);
+  if (verdict.status === "wait") {
+    draft.go("inner-loops");
+    park(draft, "inner-loops");
+    state.effects.due.commit = true;
+    return;
+  }
+  const commands = draft.branchInfo.config.checks[node.id] ?? [];
+  const { checks } = state.position.visit;
+  if (commands.length > 0 && !checks)
+    return draft.await({ type: "run", purpose: "checks", commit: draft.tip.commit, commands });
+  if (checks && !checks.ok)
+    return block(draft, { messages: [findings.checkFailed(checks.command)], output: checks.output });
+
+  moveOn(draft, verdict.outcome ?? verdict.status, verdict.caveat);
+}
+
+function judgeCommand(draft: StepDraft, command: string): void {
+  const { visit, failures } = draft.state.position;
+  const run = visit.checks;
+  if (!run) return draft.await({ type: "run", purpose: "checks", commit: draft.tip.commit, commands: [command] });
+  if (!run.ok) return sendBackFailure(draft, { messages: [findings.commandFailed(run.command)], output: run.output });
+  delete failures[draft.node.id];
+  moveOn(draft, "pass");
+}
+
+/** Leaves a node that has passed, unless a gate is next and the author has yet to hear something. */
+export function moveOn(draft: StepDraft, outcome: string, note?: string): void {
+  const { state, node, loop } = draft;
+  const next = nextToRun(draft);
+  const unheard =
+    state.branch.toMerge ||
+    state.agent.pending.some((message) => message.kind === "check" || (message.kind === "remark" && !message.quiet));
+  if (unheard && !draft.byHand && next.actor !== "agent") {
+    if (node.actor === "agent" && !node.isReviewer) return draft.go("turn");
+    const back = next.actor === "human" && (backEdge(loop, node.id) ?? backEdge(loop, next.id));
+    if (back) {
+      close(draft, outcome, note);
+      return returnTo(draft, back.to);
+    }
+  }
+  if (state.hold?.kind === "escalated") state.hold = null;
+  leave(draft, outcome, note);
+}
+
+type Failure = Pick<Verdict, "messages" | "output" | "onBaseToo">;
+
+function tellOf(draft: StepDraft, { messages, output }: Failure): void {
+  const { agent } = draft.state;
+  const others = agent.pending.filter(({ kind }) => kind !== "findings");
+  agent.pending = [...others, { kind: "findings", messages, ...(output && { output }) }];
+}
+
+function recordBlock(draft: StepDraft, { messages }: Failure): void {
+  nodeRecord(draft, draft.node.id).lastBlock = messages.join("\n");
+  draft.emit("graph.blocked", { node: draft.node.id, messages });
+}
+
+/** A node that has no agent of its own failed: the work takes its way back, unless it has failed there too often. */
+export function sendBackFailure(draft: StepDraft, failure: Failure, limit = FAILURES_IN_A_ROW): void {
+  const { failures } = draft.state.position;
+  const { id } = draft.node;
+  const count = (failures[id] ?? 0) + 1;
+  failures[id] = count % limit;
+  recordBlock(draft, failure);
+  if (count >= limit) return escalate(draft, notices.failedInARow(count), failure.messages, failure);
+  sendBack(draft, failure.messages.join("; "));
+  tellOf(draft, failure);
+}
+
+/** An agent's node failed: its agent tries again. */
+export function block(draft: StepDraft, failure: Failure): void {
+  const { messages } = failure;
+  const { state } = draft;
+  const { visit } = state.position;
+  const text = messages.join("\n");
+  const repeated = visit.repeat === text;
+  visit.repeat = text;
+  visit.blocks++;
+  recordBlock(draft, failure);
+  tellOf(draft, failure);
+  draft.go(draft.byHand ? "claim" : "turn");
+  state.effects.due.commit ||= draft.byHand;
+  if (state.hold) return;
+  if (repeated) escalate(draft, "The same findings came back, and no file had changed.", messages, failure);
+  else if (visit.blocks >= FAILURES_IN_A_ROW)
+    escalate(draft, `The work failed its checks ${visit.blocks} times.`, messages, failure);
+}

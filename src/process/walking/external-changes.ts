@@ -1,0 +1,71 @@
+import type { ResultOf } from "../inputs.js";
+import { newTests } from "../state/tests.js";
+import type { StepDraft } from "../step-draft.js";
+import { notices } from "../words/notices.js";
+import { askAgain } from "./holds.js";
+import { sendBack } from "./pointer.js";
+import { workChanged } from "./work-changed.js";
+
+/** Work that no turn reported: pushed to the branch by someone else, or left in the checkout. */
+
+export function synced(draft: StepDraft, result: ResultOf<"synced">): void {
+  const { state } = draft;
+  state.branch.pushed = result.remote;
+  if (result.baseCommit) draft.branchInfo.baseCommit = result.baseCommit;
+  if (result.conflict && result.remote) {
+    state.branch.toMerge = { commit: result.remote, isBase: false };
+    if (state.gate) sendBack(draft, "someone else's commits conflict with ours");
+  } else if (result.tip.commit !== draft.tip.commit) {
+    state.branch.tip = result.tip;
+    // By hand, committing the files that were shown changes the commit and nothing else.
+    if (draft.byHand && result.changed.length === 0) return;
+    draft.emit("branch.moved", { commit: result.tip.commit });
+    moved(draft, result.changed);
+  }
+}
+
+/** A person changed the work, so an open gate no longer shows it. */
+function moved(draft: StepDraft, paths: string[]): void {
+  const { state } = draft;
+  const changed = state.branch.hasWork;
+  workChanged(draft, paths);
+  if (state.gate?.kind === "selection" || state.gate?.kind === "goal") state.branch.hasWork = changed;
+  else if (state.gate && state.life === "live") {
+    state.gate.again ||= state.gate.request !== null;
+    askAgain(draft, "retest");
+  }
+}
+
+/** Work that could not be saved is not deleted. */
+export function keepCheckout(draft: StepDraft): void {
+  if (!draft.state.effects.due.release) return;
+  draft.state.effects.due.release = false;
+  draft.state.branch.checkoutReleased = false;
+  draft.say(notices.checkoutKept(draft));
+}
+
+export function saved(draft: StepDraft, result: ResultOf<"saved">): void {
+  const { state } = draft;
+  if (result.config && JSON.stringify(result.config.commands) !== JSON.stringify(draft.branchInfo.config.commands)) {
+    state.tests = newTests();
+  }
+  // The spec folder and the labels stay as they were when the branch was prepared.
+  if (result.config) draft.branchInfo.config = { ...result.config, workflow: draft.branchInfo.config.workflow };
+  if (result.branch && draft.branchInfo.byHand) draft.branchInfo.branch = result.branch;
+  if (result.unresolved) keepCheckout(draft);
+  if (result.captured) state.branch.captured = result.captured;
+  if (result.changed.length === 0) {
+    if (draft.byHand) state.branch.tip = result.tip;
+    return;
+  }
+  // No gate will look at it, so it stays off the branch that was approved.
+  if (state.life === "complete" && !draft.byHand) return draft.say(notices.leftOver(result.tip.commit));
+  if (draft.byHand) state.branch.tip = result.tip;
+  else draft.adopt(result.tip);
+  draft.emit("work.saved", { commit: result.tip.commit });
+  state.effects.due.push = true;
+  if (state.position.next === "answer" && state.life === "live") {
+    workChanged(draft, result.changed);
+    sendBack(draft, "the agent changed files while answering");
+  } else moved(draft, result.changed);
+}

@@ -1,0 +1,119 @@
+import { readGoal } from "../../reading/goal.js";
+import { adhocAnswerIn, approvalIn, isBareApproval } from "../hooks/answers.js";
+import { runExitChain } from "../hooks/exit.js";
+import { backEdge } from "../loop.js";
+import type { Reply } from "../state/gate.js";
+import type { StepDraft } from "../step-draft.js";
+import { notices } from "../words/notices.js";
+import { hookInputOf } from "./exit-checks.js";
+import { select } from "./phase-selection.js";
+import { leave } from "./pointer.js";
+
+/** Replies are read only after a look at the branch. Those that arrived together are all in by then. */
+export function listen(draft: StepDraft): void {
+  if (draft.gate.replies.length === 0) return;
+  draft.state.branch.mayHaveMoved = true;
+  draft.go("decide");
+}
+
+/** A comment and a review of the same second have no order, so the one that does not approve is taken as the later. */
+function inTrackerOrder(a: Reply, b: Reply): number {
+  if (a.at !== b.at) return a.at < b.at ? -1 : 1;
+  if (a.source === b.source) return Number(a.id) - Number(b.id) || 0;
+  const approves = (reply: Reply) =>
+    Number(approvalIn(reply).startsWith("approved") || adhocAnswerIn(reply) === "done");
+  return approves(b) - approves(a);
+}
+
+/** Something that cannot itself decide may have taken back the replies before it. Only the agent hears those now. */
+export function passOnQuietly(draft: StepDraft, replies = draft.gate.replies.splice(0)): void {
+  for (const { by, whole, thread } of replies)
+    draft.state.agent.pending.push({ kind: "remark", by, text: whole, thread, quiet: true });
+}
+
+/** It starts no turn at an open gate. With none open, the agent hears it before the next one opens. */
+export function keepQuietly({ state }: StepDraft, { by, whole, thread }: Reply, more?: { answers: string }): void {
+  if (state.life === "live")
+    state.agent.pending.push({ kind: "remark", by, text: whole, thread, quiet: state.gate !== null, ...more });
+}
+
+export function decide(draft: StepDraft): void {
+  const { state, gate } = draft;
+  for (const reply of gate.replies.splice(0).sort(inTrackerOrder)) {
+    const vetted = vet(draft, reply);
+    gate.replies.push(...vetted);
+    if (vetted.length === 0 && reply.edited) passOnQuietly(draft);
+  }
+  const latest = gate.replies.at(-1);
+  if (!latest) return draft.go("listen");
+  if (gate.kind === "selection" && !select(draft, latest)) return;
+
+  const replies = gate.replies.splice(0);
+  const verdict = runExitChain(hookInputOf(draft, replies));
+  if (gate.kind === "goal") return defineGoal(draft, replies, verdict.outcome);
+
+  const saysMore = (reply: Reply) => gate.kind !== "selection" && !isBareApproval(reply);
+  const remarks = verdict.outcome
+    ? replies.filter((reply) => saysMore(reply) || verdict.outcome === "more-work")
+    : replies;
+  for (const { by, whole, thread } of remarks) state.agent.pending.push({ kind: "remark", by, text: whole, thread });
+  if (!verdict.outcome) {
+    if (draft.byHand) draft.say(notices.undecided, latest.thread);
+    return draft.go(draft.byHand ? "listen" : "answer");
+  }
+
+  state.branch.pendingLogEntries.push(...(verdict.logEntries ?? []));
+  state.pullRequest.failedChecks.fixes = 0;
+  if (verdict.outcome === backEdge(draft.loop, draft.node.id)?.on) {
+    if (draft.atLastGate && state.pullRequest.current && latest.source === "review")
+      draft.emit("graph.reopened", { cause: "review" });
+  } else {
+    for (const name of gate.files) state.approvals.files[name] = { ...draft.tip, logEntries: verdict.logEntries };
+    state.approvals.changedSince = state.approvals.changedSince.filter((name) => !gate.files.includes(name));
+    // Remarks that come with an approval are for the next turn, and are no reason for an extra one.
+    for (const message of state.agent.pending) if (message.kind === "remark") message.quiet = true;
+  }
+  leave(draft, verdict.outcome, `${verdict.outcome} by ${latest.by} at ${gate.request?.commit.slice(0, 7)}`);
+}
+
+function defineGoal(draft: StepDraft, replies: Reply[], outcome: string | undefined): void {
+  passOnQuietly(
+    draft,
+    replies.filter(({ id }) => id !== "arming"),
+  );
+  const reply = replies.findLast(({ text }) => readGoal(text));
+  const goal = reply && readGoal(reply.text);
+  if (!outcome || !goal) {
+    draft.say(notices.noGoal, replies.at(-1)?.thread);
+    return draft.go("listen");
+  }
+  draft.state.stateFile.decisions["goal-definition"] = { at: draft.now, by: reply.by, ...goal };
+  leave(draft, outcome, `${outcome} by ${reply.by}`);
+}
+
+/** A reply that may not decide is asked for again if it would have moved the work on, and is a remark otherwise. */
+function vet(draft: StepDraft, reply: Reply): Reply[] {
+  const flaw = flawOf(draft, reply);
+  if (!flaw || reply.verdict === "undecided") return [reply];
+  const { kind } = draft.gate;
+  const reading = kind === "review" ? adhocAnswerIn(reply) : kind === "approval" ? approvalIn(reply) : "answer";
+  const isRemark = reading === "more-work" || reading === "undecided";
+  if (!isRemark && (reading !== "changes-requested" || flaw === "edited"))
+    draft.say(notices.sayAgain(flaw), reply.thread);
+  const keep =
+    isRemark || reading === "approved-with-comments" || (reading === "changes-requested" && flaw !== "edited");
+  return keep ? [{ ...reply, verdict: "undecided" }] : [];
+}
+
+function flawOf(draft: StepDraft, reply: Reply): "edited" | "early" | "other-commit" | null {
+  const { request } = draft.gate;
+  if (reply.edited) return "edited";
+  if (!request?.posted) return "early";
+  // While a gate is open, only our own bookkeeping moves the tip.
+  if (reply.commit !== undefined && reply.commit !== request.commit && reply.commit !== draft.tip.commit)
+    return "other-commit";
+  if (reply.source === "operator") return reply.at < request.since ? "early" : null;
+  const { id, at } = request.posted;
+  const sameSecondBefore = reply.at === at && reply.source === "comment" && Number(reply.id) < Number(id);
+  return reply.at < at || sameSecondBefore ? "early" : null;
+}

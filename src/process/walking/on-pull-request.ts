@@ -1,0 +1,119 @@
+import { isAuthorized } from "../../reading/authors.js";
+import type { FailedCheck, Pull } from "../facts.js";
+import { backEdge, edgeTo, lastGate } from "../loop.js";
+import type { StepDraft } from "../step-draft.js";
+import { notices } from "../words/notices.js";
+import { escalate, release, stop } from "./holds.js";
+import { leave, returnTo, sendBack } from "./pointer.js";
+
+const FIXES_IN_A_ROW = 3;
+
+/** Whether what happens on the pull request can bring work back. Someone else's is theirs again once we are done. */
+export function followsPull(draft: StepDraft): boolean {
+  const { life, hold } = draft.state;
+  const { checkoutReleased } = draft.state.branch;
+  const pull = draft.state.pullRequest.current;
+  if (pull?.state !== "open" || !draft.hasPointer || draft.byHand || checkoutReleased || hold?.kind === "stopped")
+    return false;
+  return life === "live" || (life === "complete" && !draft.branchInfo.isOthersPull);
+}
+
+/** At the last gate or after it, goes back to where the work is done. Earlier, the pointer stays. */
+export function reopen(draft: StepDraft, cause: "review" | "check" | "conflict"): void {
+  const complete = draft.state.life === "complete";
+  if (!complete && !draft.atLastGate) return;
+  draft.abandon();
+  draft.emit("graph.reopened", { cause });
+  if (cause !== "review") draft.state.pullRequest.reopenedBy = cause;
+  const back = backEdge(draft.loop, lastGate(draft.loop)?.id ?? "");
+  if (complete && back) returnTo(draft, back.to);
+  else sendBack(draft, `reopened by a ${cause}`);
+  draft.state.branch.mayHaveMoved = true;
+}
+
+export function checksFailed(draft: StepDraft, head: string, failed: FailedCheck[]): void {
+  const { state } = draft;
+  if (head !== state.pullRequest.current?.head) return;
+  state.pullRequest.missedChecks = state.hold?.kind === "stopped" ? { head, failed } : null;
+  if (!followsPull(draft)) return;
+  const known = state.pullRequest.failedChecks;
+  const isNewHead = known.head !== head;
+  const untold = failed.filter(({ name }) => isNewHead || !known.names.includes(name));
+  if (untold.length === 0) return;
+  const names = untold.map(({ name }) => name);
+  state.pullRequest.failedChecks = { head, names: isNewHead ? names : [...known.names, ...names], fixes: known.fixes };
+  draft.emit("pull.checks_failed", { head, names });
+  const sendsBack = state.life === "complete" || draft.atLastGate;
+  reopen(draft, "check");
+  state.agent.pending.push(...untold.map((check) => ({ kind: "check", check }) as const));
+  if (sendsBack && state.pullRequest.failedChecks.fixes++ >= FIXES_IN_A_ROW) {
+    escalate(draft, `The pull request's checks still fail after ${FIXES_IN_A_ROW} fixes in a row.`, names, {
+      output: untold[0]?.log,
+    });
+  }
+}
+
+export function conflicted(draft: StepDraft, head: string, base: string): void {
+  const { state } = draft;
+  if (
+    !followsPull(draft) ||
+    head !== state.pullRequest.current?.head ||
+    state.branch.toMerge ||
+    draft.branchInfo.baseCommit === base
+  )
+    return;
+  draft.emit("pull.conflicted", { base });
+  reopen(draft, "conflict");
+  state.branch.toMerge = { commit: base, isBase: true };
+}
+
+export function pullChanged(draft: StepDraft, pull: Pull): void {
+  const { state } = draft;
+  const before = state.pullRequest.current;
+  if (before?.number !== pull.number || before.state === "merged") return;
+  state.pullRequest.current = pull;
+  if (pull.state === "open") state.branch.mayHaveMoved ||= pull.head !== state.branch.pushed;
+  if (pull.state === "merged") merged(draft, pull);
+  if (pull.state === "closed" && before.state === "open" && (state.life === "live" || state.life === "complete")) {
+    draft.emit("pull.closed", { number: pull.number });
+    stop(draft, "Its pull request was closed.");
+    draft.say(notices.pullClosed(draft), draft.ownThread);
+  }
+}
+
+function merged(draft: StepDraft, pull: Pull): void {
+  const { state } = draft;
+  draft.emit("pull.merged", { number: pull.number, by: pull.mergedBy });
+  const shown = state.life === "live" && draft.atLastGate && (state.gate?.request || pull.head === draft.tip.commit);
+  if (shown && isAuthorized(pull.mergedBy, draft.ref.tracker, draft.rules.authorizedUsers)) {
+    draft.abandon();
+    const outcome = edgeTo(draft.loop, draft.node.id, "done") ? "done" : "approved";
+    leave(draft, outcome, `merged by @${pull.mergedBy} at ${pull.head.slice(0, 7)}`);
+  }
+  end(draft, "merged");
+}
+
+/** Reopening a ticket starts nothing, and one that was armed while closed goes on. */
+export function ticketChanged(draft: StepDraft, open: boolean): void {
+  const { ticket } = draft.state;
+  if (ticket?.open && !open) end(draft, "closed");
+  if (ticket) ticket.open = open;
+}
+
+/** A merge or a close ends the item where it is. */
+function end(draft: StepDraft, cause: "merged" | "closed"): void {
+  const { state } = draft;
+  if (state.life === "unarmed") return;
+  state.hold = null;
+  if (state.life === "live") {
+    draft.abandon();
+    state.life = "closed";
+    state.gate = null;
+    state.agent.retry = null;
+    state.stateFile.parked = null;
+    draft.go("rest");
+    draft.emit("graph.closed", { node: state.stateFile.currentNode, cause });
+    draft.say(notices.ended(draft, cause), draft.ownThread);
+  }
+  release(draft);
+}

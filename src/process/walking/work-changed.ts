@@ -1,0 +1,21 @@
+import { matchesAny } from "../globs.js";
+import type { StepDraft } from "../step-draft.js";
+
+/** The work itself changed, so nothing that was judged of it still holds. */
+export function workChanged(draft: StepDraft, paths: string[]): void {
+  const { branch, tests, position, approvals, arming } = draft.state;
+  const { dir, specOffBranch } = draft.branchInfo;
+  const code = paths.filter((path) => !path.startsWith(`${dir}/`));
+  branch.hasWork ||= !specOffBranch || code.length > 0;
+  if (tests.last) tests.last.outdated = true;
+  Object.assign(position.visit, { repeat: null, inspection: null, checks: null });
+
+  const approved = Object.keys(approvals.files).filter((name) => paths.includes(`${dir}/${name}`));
+  approvals.changedSince = [...new Set([...approvals.changedSince, ...approved])];
+
+  // A merge changes the code though it may name no path.
+  if (code.length === 0 && paths.length > 0) return;
+  const affected = (arming?.loop?.nodes ?? []).filter(({ run, when }) => run || (when && code.some(matchesAny(when))));
+  position.outdated = [...new Set([...position.outdated, ...affected.map(({ id }) => id)])];
+  position.touched = null;
+}
