@@ -6,6 +6,7 @@ import { usageOf } from "./last-turn.js";
 import { launchOf } from "./launch.js";
 import type { LiveAgent } from "./live-agent.js";
 import { createPool } from "./pool.js";
+import { shareIn } from "./shared-files.js";
 import { readTranscript } from "./transcript.js";
 import { runTurn, type TurnSettings } from "./turn.js";
 import { words } from "./words.js";
@@ -65,6 +66,7 @@ export function createAgents(options: AgentsOptions): Agents {
         if (own.signal.aborted) await pool.release((entry) => entry.item === request.item);
       }
     },
+    share: shareIn(options.home),
     release: (item) => pool.release((entry) => entry.item === item),
     transcript: (item, after) => readTranscript(itemPaths(options.home, item).transcript, after),
     async close() {

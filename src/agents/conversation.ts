@@ -8,6 +8,7 @@ export interface Conversation {
   id: string;
   /** The modes and options that the agent offered when it was opened. */
   offers: LoadSessionResponse;
+  takesPictures: boolean;
 }
 
 /** Greets a new process, which can then load or begin a conversation in `cwd`. */
@@ -36,15 +37,16 @@ export async function initialize({ agent }: AgentProcess, launch: Launch, cwd: s
     }
   }
 
+  const takesPictures = hello.agentCapabilities?.promptCapabilities?.image === true;
   return {
     async load(id: string): Promise<Conversation> {
       if (!hello.agentCapabilities?.loadSession) throw new Error(words.cannotLoad);
       const offers = await loggedIn(() => agent.request("session/load", { sessionId: id, cwd, mcpServers }));
-      return { id, offers: offers ?? {} };
+      return { id, offers: offers ?? {}, takesPictures };
     },
     async begin(): Promise<Conversation> {
       const offers = await loggedIn(() => agent.request("session/new", { cwd, mcpServers }));
-      return { id: offers.sessionId, offers };
+      return { id: offers.sessionId, offers, takesPictures };
     },
   };
 }

@@ -1,9 +1,10 @@
 import { randomUUID } from "node:crypto";
 import { statSync } from "node:fs";
-import { rm } from "node:fs/promises";
+import { mkdir, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import type { TurnRequest } from "../engine/ports/agents.js";
+import { itemPaths } from "../workspace/layout.js";
 import { itemAccess, type Sandbox, type SandboxSpec } from "../workspace/sandbox.js";
 import { type AgentProcess, startAgent } from "./agent-process.js";
 import type { Conversation } from "./conversation.js";
@@ -63,7 +64,10 @@ export async function startLive(
           command: ["/bin/sh", "-c", `${script} | tail -n 1 | head -c 40`, "sh", conversation],
         })
       : 0;
-  const read = [...access.read, ...launch.read];
+  // It must be there from the start, for files that are added while the process lives.
+  const { shared } = itemPaths(home, request.item);
+  await mkdir(shared, { recursive: true });
+  const read = [...access.read, ...launch.read, shared];
   const env = { ...access.env, ...launch.env };
   const { command, models } = launch;
   const process = startAgent(sandbox, { ...access, command, home: own, read, env, models }, secrets);

@@ -9,6 +9,7 @@ import type { AgentSettings, Launch } from "./launch.js";
 import { type LiveAgent, startLive } from "./live-agent.js";
 import type { PoolEntry } from "./pool.js";
 import { redactor } from "./redactor.js";
+import { blocksOf } from "./shared-files.js";
 import { transcriptWriter } from "./transcript.js";
 import { followOutput } from "./turn-output.js";
 import { type PromptResponse, promptResponse } from "./updates.js";
@@ -97,13 +98,16 @@ export async function runTurn(
     save(usdBefore);
 
     await timer.guard(setModelAndMode(live.process, launch, opened));
-    const text = await timer.guard(timer.pauseFor(request.prompt(isNew)));
-    addToTranscript("prompt", redact(text));
+    const given = await timer.guard(timer.pauseFor(request.prompt(isNew)));
+    const prompt = typeof given === "string" ? { text: given } : given;
+    addToTranscript("prompt", redact(prompt.text));
     const { agent } = live.process;
-    answer = agent.request("session/prompt", { sessionId: opened.id, prompt: [{ type: "text", text }] }).then((raw) => {
-      response = promptResponse.parse(raw ?? {});
-      return response;
-    });
+    answer = agent
+      .request("session/prompt", { sessionId: opened.id, prompt: blocksOf(prompt, opened.takesPictures) })
+      .then((raw) => {
+        response = promptResponse.parse(raw ?? {});
+        return response;
+      });
     try {
       return output.report((await timer.guard(answer)).stopReason);
     } catch (error) {

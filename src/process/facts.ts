@@ -1,5 +1,11 @@
 /** What the world outside tells the process. Times are ISO 8601 in UTC, as `Date.toISOString` writes them. */
 
+/** An upload that stands beside a text, which does not link to it. */
+export interface Attachment {
+  name: string;
+  url: string;
+}
+
 export interface Ticket {
   title: string;
   body: string;
@@ -7,6 +13,7 @@ export interface Ticket {
   url: string | null;
   open: boolean;
   isPull: boolean;
+  attachments?: Attachment[];
 }
 
 export interface Comment {
@@ -19,8 +26,27 @@ export interface Comment {
   at: string;
   /** When it was last edited; null if it never was. */
   editedAt: string | null;
+  attachments?: Attachment[];
 }
 
+export interface InlineComment {
+  path: string;
+  /** The last line that it is about, in the commit that it was written on. Null if it is about the whole file. */
+  line: number | null;
+  body: string;
+  /** The first line, if it is about several. */
+  startLine?: number;
+  /** `old` is the file as the base has it, which is where a deleted line is. */
+  side?: "old" | "new";
+  /** The diff down to `line`. */
+  hunk?: string;
+  /** Names its thread, in a way that only its code host reads. */
+  discussion?: string;
+  /** The comments before it in that thread, by anyone, oldest first. */
+  earlier?: { author: string | null; body: string }[];
+}
+
+/** A reply in an inline thread is a `commented` review of its own, with no body. */
 export interface Review {
   id: string;
   thread: number;
@@ -31,7 +57,7 @@ export interface Review {
   at: string;
   /** Its text was changed after it was submitted. Known only for `commented`, where the text decides. */
   edited?: boolean;
-  inline: { path: string; line: number | null; body: string }[];
+  inline: InlineComment[];
 }
 
 export interface Pull {
@@ -46,6 +72,8 @@ export interface Pull {
   base: string;
   /** The clone URL of the fork that holds its branch; empty if that fork is gone, null if there is no fork. */
   fork: string | null;
+  /** Its author has no way to let maintainers push to that fork. */
+  forkIsClosed?: boolean;
 }
 
 export interface FailedCheck {

@@ -21,6 +21,11 @@ export const words = {
     `The reply to ${request} is not ${title}'s (${why}). Check trackers.${kind}.url.`,
   transferred: (number: number, url: string) =>
     `Ticket #${number} was transferred to ${url}. Stop any work on it here, and start it there.`,
+  otherHost: (host: string) => `it is kept on ${host}, which is not one of the tracker's own hosts`,
+  tooLarge: (bytes: number) => `it is over the limit of ${bytes / 2 ** 20} MB`,
+  noUpload: "it is gone, or the-loop's account may not see it",
+  autoMergeStays: (number: number, why: string) =>
+    `Auto-merge is on for pull request #${number}, so new commits could merge unseen, and I may not switch it off (${why}). Switch it off yourself.`,
 
   lacks: {
     push: (login: string, repo: string) => `${login} cannot push to ${repo}. Give that account write access.`,

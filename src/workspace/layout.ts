@@ -25,6 +25,8 @@ export function itemPaths(home: string, item: string) {
     privateGitDir: join(root, "ledger"),
     /** The output of the last set-up or test run. */
     output: join(root, "output.log"),
+    /** Attachments and long texts, which agents can only read. */
+    shared: join(root, "shared"),
     agentHomes: join(root, "homes"),
     transcript: join(root, "transcript.jsonl"),
   };

@@ -121,8 +121,8 @@ function openWorkspace(
       exclusively(paths.checkout, async () => {
         // Its state goes first, so that a half-deleted checkout is never taken for work.
         await remove(paths.checkoutState);
-        const { checkout, privateGitDir, runs, copies, cache, agentHomes, bin } = paths;
-        await Promise.all([checkout, privateGitDir, runs, copies, cache, agentHomes, bin, output].map(remove));
+        const { checkout, privateGitDir, runs, copies, cache, agentHomes, shared, bin } = paths;
+        await Promise.all([checkout, privateGitDir, runs, copies, cache, agentHomes, shared, bin, output].map(remove));
       }),
     folder: (path) => openFolder(mirror, path),
   };

@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { adapterOf } from "../../src/trackers/adapters.js";
 import { createForges } from "../../src/trackers/forges.js";
 import { until } from "../support/scratch.js";
@@ -40,9 +40,40 @@ export function forgeContract(getHost) {
         addLabel: alice.label,
       };
     }));
+  describe("links", () => linkContract(start));
   describe("polling", () => pollContract(start));
   describe("pull requests", () => pullContract(start));
   describe("access", () => accessContract(start));
+}
+
+function linkContract(start) {
+  test("a link names a ticket only in this repository", async () => {
+    const { host, repo, tracker } = await start();
+    const here = ["#7", `${repo.name}#7`, `${host.site}/${repo.name}/issues/7#issuecomment-1`];
+    const elsewhere = ["acme/other#7", `${host.site}/acme/other/issues/7`, `https://example.com/${repo.name}/issues/7`];
+    expect([...here, ...elsewhere].map(tracker.ticketAt)).toEqual([7, 7, 7, null, null, null]);
+  });
+
+  test("an upload is fetched from a private repository, within its limit, and no other link is", async () => {
+    const { host, repo, tracker, alice } = await start();
+    await host.makePrivate?.(repo);
+    const link = await alice.upload(await alice.openIssue(), "trace.txt", "0123456789");
+    const { name, bytes } = await tracker.attachment(link, 10);
+    expect([name, Buffer.from(bytes).toString()]).toEqual(["trace.txt", "0123456789"]);
+    await expect(tracker.attachment(link, 9)).rejects.toThrow("over the limit");
+    await expect(tracker.attachment(link.replace(/.{12}$/, "0".repeat(12)), 10)).rejects.toThrow("it is gone");
+
+    using requests = vi.spyOn(globalThis, "fetch").mockRejectedValue(new Error("Nothing may be asked for"));
+    for (const other of [
+      link.replace(host.site, "https://example.com"),
+      `${host.site}/api/v1/user`,
+      "#1",
+      "../a.png",
+    ]) {
+      expect(await tracker.attachment(other, 10)).toBeNull();
+    }
+    expect(requests).not.toHaveBeenCalled();
+  });
 }
 
 function pollContract(start) {

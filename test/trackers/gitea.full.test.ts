@@ -3,6 +3,7 @@ import { createForges } from "../../src/trackers/forges.js";
 import { startGitea } from "../support/gitea.js";
 import { until } from "../support/scratch.js";
 import { connect, forgeContract, nothing } from "./forge-contract.js";
+import { withPull } from "./pull-contract.js";
 
 let gitea;
 beforeAll(async () => {
@@ -31,6 +32,33 @@ test("a file's link opens its page", async () => {
   const { forge, alice } = await connect(gitea);
   const commit = await alice.push("dev", { "docs/a b#1.md": "Found me\n" });
   expect(await (await fetch(forge.fileUrl(commit, "docs/a b#1.md"))).text()).toContain("Found me");
+});
+
+test("an upload that the text does not link is listed beside it", async () => {
+  const { tracker, alice } = await connect(gitea);
+  const number = await alice.openIssue();
+  const [linked, url] = [await alice.upload(number, "a.txt", "a"), await alice.upload(number, "b.txt", "b")];
+  await alice.editIssue(number, { body: `[a](${linked})` });
+  expect((await tracker.ticket(number)).attachments).toEqual([{ name: "b.txt", url }]);
+});
+
+test.each([
+  ["a writer, in a public repository", "bot"],
+  ["an owner, in a private one", "alice"],
+])("a failed Actions job gives its log to %s", async (_, login) => {
+  const story = await connect(gitea, { env: gitea.envOf(login) });
+  const workflow = "on: [pull_request]\njobs:\n  unit:\n    runs-on: linux\n    steps: [{ run: npm test }]\n";
+  await story.alice.push("dev", { ".gitea/workflows/ci.yml": workflow });
+  if (login === "alice") await gitea.makePrivate(story.repo);
+  const { watch, forge, repo, alice } = await withPull(story);
+  await gitea.failNextJob(repo, "running\nexpected 3, got 2");
+  const [{ name, log, url }] = await until(
+    async () => (await watch()).checks?.failed.length && (await forge.watchPull(1, null)).checks.failed,
+  );
+  expect([log, url]).toEqual(["running\nexpected 3, got 2", `${gitea.site}/${repo.name}/actions/runs/1/jobs/0`]);
+
+  await alice.setStatus(await repo.head("dev"), { name: name.replace("pull_request", "push"), state: "failure" });
+  expect(await forge.failingOn("dev", [name])).toEqual([name]);
 });
 
 test("a token without the issue scope is named", async () => {

@@ -129,6 +129,93 @@ test("a quiet pull request spends no quota, and a review past a full page is sti
   expect([reviews.length, reviews.at(-1).state, checks]).toEqual([101, "approved", null]);
 });
 
+test("a push to another branch costs a quiet pull request nothing, and one to its own is seen", async () => {
+  const { host, watch, alice, bot } = await withPull(await start());
+  await watch();
+  const sameSecond = await bot.push("work", { "cart.js": "again\n" });
+  expect((await watch()).pull.head).toBe(sameSecond);
+  host.advance(60);
+  await watch();
+  await watch();
+
+  for (const name of ["one", "two"]) {
+    host.advance(60);
+    await alice.push(name, { "other.txt": name });
+    expect(await statusesOf(host, watch)).toEqual([304, 304, 304, 304]);
+  }
+  const head = await bot.push("work", { "cart.js": "later\n" });
+  expect((await watch()).pull.head).toBe(head);
+});
+
+test("a job that timed out has failed, and one that was called off or may fail has not", async () => {
+  const { host, repo, watch, head } = await withPull(await start());
+  const job = (name, state, more) => host.addCheckRun(repo, head, { name, state, log: "", ...more });
+  await job("hung", "cancelled", {
+    log: "waiting",
+    annotation: "The job has exceeded the maximum execution time of 5m0s",
+  });
+  await job("called off", "cancelled", { annotation: "The run was canceled by @alice." });
+  const mayFail = await job("nightly", "failure", { workflow: 1, workflowState: "pending" });
+  const mustPass = await job("unit", "failure", { workflow: 2, workflowState: "pending" });
+  expect((await watch()).checks.failed).toMatchObject([
+    { name: "hung", log: expect.stringMatching(/^waiting.*of 5m0s$/s) },
+  ]);
+
+  mayFail.workflowState = "success";
+  mustPass.workflowState = "failure";
+  expect((await watch()).checks.failed).toMatchObject([{ name: "hung" }, { name: "unit" }]);
+});
+
+test("a log that cannot be fetched is tried at three reads, and then the failure is told without it", async () => {
+  const { host, repo, watch, head } = await withPull(await start());
+  await host.addCheckRun(repo, head, { name: "unit", state: "failure", log: "boom", summary: "Red" });
+  host.failNext(/^GET \/logs/, { status: 502, times: 2 });
+  expect([(await watch()).checks, (await watch()).checks]).toEqual([null, null]);
+  expect((await watch()).checks.failed[0].log).toContain("boom");
+
+  await host.addCheckRun(repo, head, { name: "lint", state: "failure", log: "" });
+  host.failNext(/^GET \/logs/, { status: 0, times: 100 });
+  expect([(await watch()).checks, (await watch()).checks]).toEqual([null, null]);
+  expect((await watch()).checks.failed).toMatchObject([{ log: "Red" }, { name: "lint" }]);
+});
+
+test("writes go one at a time and apart, and reads do not wait for them", async () => {
+  const host = await startGitHub();
+  const { tracker, alice } = await connect(host, {
+    settings: { github: { ...host.settings.github, writeIntervalSeconds: 0.2 } },
+  });
+  const number = await alice.openIssue();
+  const arrivals = [];
+  let letFirstEnd;
+  const firstMayEnd = new Promise((resolve) => (letFirstEnd = resolve));
+  for (const held of [firstMayEnd, null, null]) {
+    host.beforeNext(/^POST/, async () => {
+      await held;
+      arrivals.push(performance.now());
+    });
+  }
+  const posts = ["one", "two", "three"].map((body) => tracker.post(number, body));
+  expect(await tracker.comments(number)).toEqual([]);
+  letFirstEnd();
+  await Promise.all(posts);
+  expect((await tracker.comments(number)).map(({ body }) => body)).toEqual(["one", "two", "three"]);
+  expect(Math.min(arrivals[1] - arrivals[0], arrivals[2] - arrivals[1])).toBeGreaterThan(190);
+});
+
+test("an outside collaborator's fine-grained token is named as the cause", async () => {
+  const host = await startGitHub();
+  const { forge } = await connect(host, { env: { GITHUB_TOKEN: host.fineGrainedToken() } });
+  await expect(forge.access()).rejects.toThrow("only an outside collaborator");
+});
+
+test("an upload that is redirected to another host is not fetched", async () => {
+  const { host, tracker, alice } = await start();
+  const link = await alice.upload(await alice.openIssue(), "a.png", "a");
+  host.failNext(/user-attachments/, { status: 302, headers: { location: `${host.world.logHost}/logs/1` } });
+  await expect(tracker.attachment(link, 10)).rejects.toThrow("not one of the tracker's own hosts");
+  expect(host.requests.filter(({ line }) => line.includes("/logs/"))).toEqual([]);
+});
+
 test("a failed job gives the end of its log, and any other failed run its summary", async () => {
   const { host, repo, watch, head } = await withPull(await start());
   host.addCheckRun(repo, head, {

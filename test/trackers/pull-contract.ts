@@ -75,6 +75,48 @@ export function pullContract(start) {
     expect((await watch()).reviews).toMatchObject([{ edited: false }, { edited: true, inline: [{ body: "LGTM" }] }]);
   });
 
+  test("an inline comment has its side, hunk and thread, and a reply is its own author's", async () => {
+    const story = await start();
+    await story.alice.push("dev", { "cart.js": "zero\none\ntwo\nthree\n" });
+    const { repo, forge, watch, number, alice, bob, mallory } = await withPull(story);
+    await alice.review(number, "changes-requested", "One thing", [
+      { path: "cart.js", line: 1, side: "old", body: "Put this back" },
+    ]);
+    const [{ discussion }] = (await watch()).reviews[0].inline;
+    await forge.reply(number, discussion, "Shall I?");
+    await mallory.replyTo(number, "Put this back", "No");
+    await bob.replyTo(number, "Put this back", "Yes, do this");
+    await alice.replyTo(number, "Put this back", "Agreed");
+
+    const { reviews } = await watch();
+    expect(await forge.reviews(number)).toEqual(reviews);
+    const by = (login) => reviews.filter(({ author }) => author === login);
+    const place = { path: "cart.js", line: 1, side: "old", hunk: expect.stringMatching(/^@@.*\n-zero$/), discussion };
+    expect(by("alice")).toMatchObject([
+      { state: "changes-requested", inline: [{ ...place, body: "Put this back", earlier: [] }] },
+      { state: "commented", inline: [{ body: "Agreed" }] },
+    ]);
+    const earlier = [
+      { author: "alice", body: "Put this back" },
+      { author: "bot", body: "Shall I?" },
+      { author: "mallory", body: "No" },
+    ];
+    expect(by("bob")).toMatchObject([{ state: "commented", inline: [{ ...place, body: "Yes, do this", earlier }] }]);
+    expect(await repo.inlineComments(number)).toHaveLength(5);
+  });
+
+  test("auto-merge is switched off, and a check is known to fail on the base too", async () => {
+    const { repo, forge, number, head, alice } = await withPull(await start());
+    await alice.setCheck(head, { state: "pending" });
+    await alice.autoMerge(number);
+    expect([await forge.stopAutoMerge(number), await forge.stopAutoMerge(number)]).toEqual([true, false]);
+
+    await alice.setCheck(await repo.head("dev"), { name: "audit", state: "failure" });
+    await alice.setCheck(await repo.head("dev"), { name: "unit", state: "success" });
+    expect(await forge.failingOn("dev", ["unit", "audit", "new"])).toEqual(["audit"]);
+    expect(await forge.failingOn("gone", ["audit"])).toEqual([]);
+  });
+
   test("the forge lets nobody approve their own pull request", async () => {
     const { number, bot } = await withPull(await start());
     await expect(bot.review(number, "approved")).rejects.toMatchObject({ status: 422 });

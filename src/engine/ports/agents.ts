@@ -1,5 +1,17 @@
 import type { TurnFault, Usage } from "../../process/facts.js";
 
+export interface Picture {
+  /** Where `share` put it, for an agent that takes no pictures in a prompt. */
+  path: string;
+  mimeType: string;
+  bytes: Uint8Array;
+}
+
+export interface Prompt {
+  text: string;
+  pictures?: Picture[];
+}
+
 export interface TurnRequest {
   /** The same when an interrupted turn is run again, which then goes on in the conversation that it had opened. */
   key: string;
@@ -14,7 +26,7 @@ export interface TurnRequest {
   fresh: boolean;
   /** The name of the throwaway copy to work in, in place of the item's checkout. */
   copy?: string;
-  prompt(isNewConversation: boolean): Promise<string>;
+  prompt(isNewConversation: boolean): Promise<string | Prompt>;
 }
 
 export type TurnResult = {
@@ -35,6 +47,8 @@ export interface TranscriptEntry {
 export interface Agents {
   /** Never throws: whatever goes wrong is a fault. When `signal` aborts, the whole process tree has ended by the return. */
   turn(request: TurnRequest, signal: AbortSignal): Promise<TurnResult>;
+  /** Keeps a file that the item's agents can read and not change, until its checkout is released. Gives its absolute path. */
+  share(item: string, name: string, content: string | Uint8Array): Promise<string>;
   /** Ends the process that was kept for the item's next turn, if any. */
   release(item: string): Promise<void>;
   /** A page of entries after the opaque position `after` (0 is the start), and the position that follows them. */

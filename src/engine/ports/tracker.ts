@@ -13,6 +13,12 @@ export interface Tracker {
   remote(): Promise<Remote>;
   /** Null if it was deleted. */
   comment(id: string): Promise<Comment | null>;
+  /** Every comment on the thread, oldest first. */
+  comments(thread: number): Promise<Comment[]>;
+  /** The ticket of this repository that a link, or a name such as `#12`, points to. It need not exist. */
+  ticketAt(link: string): number | null;
+  /** The upload at a link. Null, with no request made, if the link is to anything but an upload on its own hosts. */
+  attachment(link: string, maxBytes: number): Promise<{ name: string; bytes: Uint8Array } | null>;
   /** Every comment on the thread by the account that we post as, oldest first. */
   postedByUs(thread: number): Promise<Comment[]>;
   post(thread: number, body: string): Promise<Comment>;
@@ -57,6 +63,14 @@ export interface Forge {
   poll(cursor: Cursor | null): Promise<Activity>;
   pull(number: number): Promise<Pull>;
   watchPull(number: number, cursor: Cursor | null): Promise<PullActivity>;
+  /** All submitted reviews, oldest first. */
+  reviews(number: number): Promise<Review[]>;
+  /** Answers in the inline thread that `InlineComment.discussion` names. */
+  reply(number: number, discussion: string, body: string): Promise<void>;
+  /** Switches auto-merge off. False if it was not on. */
+  stopAutoMerge(number: number): Promise<boolean>;
+  /** Those of the named checks that fail on a branch or commit. */
+  failingOn(ref: string, names: string[]): Promise<string[]>;
   /** Safe to repeat: an open pull request from `branch` is returned as it is. Where drafts are refused it is an ordinary one. */
   openPull(pull: { branch: string; base: string; title: string; body: string; draft: boolean }): Promise<Pull>;
   /** Sets the title and body, and marks a draft ready. */

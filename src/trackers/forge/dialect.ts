@@ -1,3 +1,4 @@
+import type { Forge, Tracker } from "../../engine/ports/tracker.js";
 import type { Comment, FailedCheck, Pull, Review } from "../../process/facts.js";
 import type { PageTags } from "./paging.js";
 import type { CommentReply, Label, PullReply } from "./replies.js";
@@ -17,14 +18,25 @@ export interface NewPull extends PullText {
 export interface Reading<T> {
   tags: PageTags;
   summary: unknown;
+  /** Of checks: the names of those that have failed. */
+  names?: string[];
   whole(): Promise<T>;
+}
+
+export interface ReadCheck extends FailedCheck {
+  /** Its log could not be fetched this time. */
+  awaitsLog?: boolean;
 }
 
 /** Null when every page in `tags` is unchanged. */
 export type Reader<Key, T> = (key: Key, tags: PageTags) => Promise<Reading<T> | null>;
 
 /** Where one forge's API differs from another's. */
-export interface Dialect {
+export interface Dialect extends Pick<Tracker, "attachment">, Pick<Forge, "reply" | "stopAutoMerge"> {
+  /** The root of its web pages. */
+  site: string;
+  /** A pull request's ETag changes with every push to its repository, so its ticket's is asked for first. */
+  hasRestlessPulls?: boolean;
   /** How long a write may take to show in a list, in milliseconds. */
   lag: number;
   /** The query that lists only the newest commit. */
@@ -46,5 +58,7 @@ export interface Dialect {
   markReady(pull: PullReply): Promise<void>;
   reviews: Reader<number, Review[]>;
   /** Each kind of check that the forge has, read by commit. */
-  checks: Reader<string, FailedCheck[]>[];
+  checks: Reader<string, ReadCheck[]>[];
+  /** A check's name without what differs between a branch and a pull request. */
+  plainCheckName?(name: string): string;
 }

@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { Forge } from "../../engine/ports/tracker.js";
 import { words } from "../words.js";
 import type { Dialect } from "./dialect.js";
-import { Refusal } from "./failures.js";
+import { Refusal, tolerate } from "./failures.js";
 import { poll } from "./poll.js";
 import * as replies from "./replies.js";
 import type { Repository } from "./repository.js";
@@ -27,6 +27,20 @@ export function createForge(repo: Repository, dialect: Dialect): Forge {
     poll: (cursor) => poll(repo, dialect, cursor),
     watchPull: (number, cursor) => watchPull(repo, dialect, number, cursor),
     pull: async (number) => dialect.toPull(await http.json("GET", repo.path(`/pulls/${number}`), replies.pull)),
+
+    reviews: async (number) => (await dialect.reviews(number, []))?.whole() ?? [],
+    reply: dialect.reply,
+    stopAutoMerge: dialect.stopAutoMerge,
+
+    async failingOn(ref, names) {
+      const plain = (name: string) => dialect.plainCheckName?.(name) ?? name;
+      const failing = new Set<string>();
+      for (const read of dialect.checks) {
+        const reading = await read(encodeURIComponent(ref), []).catch(tolerate(403, 404, 422));
+        for (const name of reading?.names ?? []) failing.add(plain(name));
+      }
+      return names.filter((name) => failing.has(plain(name)));
+    },
 
     async openPull({ branch, title, ...rest }) {
       // The search names the owner, who may have changed.

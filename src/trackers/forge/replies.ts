@@ -30,6 +30,15 @@ export const repository = z.object({
   permissions: z.object({ push: z.boolean() }).nullish(),
 });
 
+/** Uploads that stand beside a text. A forge that has none of these puts a link in the text. */
+const assets = z.array(z.object({ name: z.string(), uuid: z.string(), browser_download_url: z.string() })).nullish();
+
+export function attachmentsOf(reply: { body: string; assets?: z.infer<typeof assets> }): Pick<Comment, "attachments"> {
+  const unlinked = (reply.assets ?? []).filter(({ uuid }) => !reply.body.includes(uuid));
+  const attachments = unlinked.map(({ name, browser_download_url: url }) => ({ name, url }));
+  return attachments.length > 0 ? { attachments } : {};
+}
+
 export const issue = z.object({
   id: z.number(),
   number: z.number(),
@@ -40,6 +49,7 @@ export const issue = z.object({
   state: z.string(),
   pull_request: z.unknown().optional(),
   comments: z.number().optional(),
+  assets,
   updated_at: time,
 });
 
@@ -56,6 +66,7 @@ export const comment = z
     pull_request_url: text,
     // Set on what was imported from another site, where `user` did not write it.
     original_author: text,
+    assets,
   })
   .refine((reply) => /\/\d+$/.test(reply.issue_url || reply.pull_request_url), "The comment names no thread");
 
@@ -66,6 +77,7 @@ export const toComment = (reply: CommentReply): Comment => ({
   thread: Number((reply.issue_url || reply.pull_request_url).split("/").at(-1)),
   author: reply.original_author ? null : reply.user,
   body: reply.body,
+  ...attachmentsOf(reply),
   at: reply.created_at,
   // A server that keeps fractions of a second may stamp a new comment twice.
   editedAt: Date.parse(reply.updated_at) - Date.parse(reply.created_at) >= 1000 ? reply.updated_at : null,
@@ -75,7 +87,7 @@ const side = z.object({
   ref: z.string(),
   label: text,
   sha: z.string(),
-  repo: z.object({ id: z.number(), clone_url: text }).nullish(),
+  repo: z.object({ id: z.number(), clone_url: text, owner: z.object({ type: text }).nullish() }).nullish(),
 });
 
 export const pull = z.object({
@@ -88,6 +100,8 @@ export const pull = z.object({
   draft: z.boolean().nullish(),
   merged_at: text,
   merged_by: author,
+  auto_merge: z.unknown().optional(),
+  updated_at: time.nullish(),
   head: side,
   base: side,
 });

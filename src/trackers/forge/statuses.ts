@@ -27,6 +27,7 @@ export const failedStatuses =
     return {
       tags: listing.tags,
       summary: failed,
+      names: failed.map((each) => each.context),
       whole: async () =>
         failed.map((each) => ({ name: each.context, url: each.target_url || null, log: each.description })),
     };

@@ -6,6 +6,7 @@ import { words } from "../words.js";
 import type { Dialect } from "./dialect.js";
 import { Refusal, tolerate } from "./failures.js";
 import { createForge } from "./forge.js";
+import { locateOn } from "./locate.js";
 import * as replies from "./replies.js";
 import type { Repository } from "./repository.js";
 
@@ -26,11 +27,34 @@ export function createTracker(repo: Repository, dialect: Dialect): Tracker {
       if (!issue.html_url.includes(here)) throw new LoopError("refused", words.transferred(number, issue.html_url));
     }
     const { title, body, user, html_url, state } = issue;
-    return { title, body, author: user, url: html_url, open: state === "open", isPull: Boolean(issue.pull_request) };
+    const isPull = Boolean(issue.pull_request);
+    return {
+      title,
+      body,
+      author: user,
+      url: html_url,
+      open: state === "open",
+      isPull,
+      ...replies.attachmentsOf(issue),
+    };
+  }
+
+  async function comments(thread: number) {
+    const all = await repo.list(`/issues/${thread}/comments`, z.array(replies.comment)).all();
+    return all.sort((a, b) => a.id - b.id).map(replies.toComment);
   }
 
   return {
     ticket,
+    comments,
+    attachment: dialect.attachment,
+
+    ticketAt(link) {
+      const [, name = repo.name, number] = /^([\w.-]+\/[\w.-]+)?#(\d+)$/.exec(link) ?? [];
+      const url = URL.parse(link);
+      const found = number ? { name, number: Number(number) } : url && locateOn(dialect.site, url);
+      return found && same(repo.name, found.name) ? found.number : null;
+    },
 
     defaultBranch: async () => (await repo.details()).default_branch,
 
@@ -48,11 +72,7 @@ export function createTracker(repo: Repository, dialect: Dialect): Tracker {
     async postedByUs(thread) {
       login ??= await dialect.login();
       const us = login;
-      const all = await repo.list(`/issues/${thread}/comments`, z.array(replies.comment)).all();
-      return all
-        .sort((a, b) => a.id - b.id)
-        .map(replies.toComment)
-        .filter((comment) => same(us, comment.author));
+      return (await comments(thread)).filter((comment) => same(us, comment.author));
     },
 
     async post(thread, body) {

@@ -1,12 +1,17 @@
 import { z } from "zod";
+import { LoopError } from "../../errors.js";
 import type { Dialect } from "../forge/dialect.js";
-import { tolerate } from "../forge/failures.js";
+import { download, missingUpload } from "../forge/download.js";
+import { Refusal, tolerate } from "../forge/failures.js";
 import * as replies from "../forge/replies.js";
 import type { Repository } from "../forge/repository.js";
 import { failedStatuses } from "../forge/statuses.js";
 import { words as common } from "../words.js";
-import { reviewsOf } from "./reviews.js";
+import { withJobLogs } from "./job-logs.js";
+import { replyOn, reviewsOf } from "./reviews.js";
 import { words } from "./words.js";
+
+const UPLOAD = /(?:^|\/)attachments\/([\da-f-]{36})$/;
 
 export function giteaDialect(repo: Repository, site: string): Dialect {
   const { http } = repo;
@@ -18,6 +23,7 @@ export function giteaDialect(repo: Repository, site: string): Dialect {
   }
 
   return {
+    site,
     lag: 10_000,
     newestCommit: "limit=1&stat=false&verification=false&files=false",
     login: () => http.json("GET", "/user", replies.account),
@@ -52,7 +58,32 @@ export function giteaDialect(repo: Repository, site: string): Dialect {
     // A draft is only its title's prefix, which the new title has replaced.
     async markReady() {},
 
+    // Nothing shows whether a merge is scheduled, but cancelling none answers 404.
+    async stopAutoMerge(number) {
+      try {
+        return (await http.send("DELETE", repo.path(`/pulls/${number}/merge`)).catch(tolerate(404))) !== null;
+      } catch (error) {
+        if (error instanceof Refusal && error.status === 403)
+          throw new LoopError("refused", common.autoMergeStays(number, error.message));
+        throw error;
+      }
+    },
+
+    async attachment(link, maxBytes) {
+      const { origin } = new URL(site);
+      const url = URL.parse(link, `${site}/`);
+      const id = url?.origin === origin && UPLOAD.exec(url.pathname)?.[1];
+      if (!id) return null;
+      return (
+        (await download(http, new URL(`${site}/attachments/${id}`), { maxBytes, signedInAt: origin })) ??
+        missingUpload()
+      );
+    },
+
+    reply: replyOn(repo),
     reviews: reviewsOf(repo),
-    checks: [failedStatuses(repo)],
+    checks: [withJobLogs(repo, site, failedStatuses(repo))],
+    // A job's status is named after the event that ran it.
+    plainCheckName: (name) => name.replace(/ \((?:push|pull_request\w*)\)$/, ""),
   };
 }

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import type { Review } from "../../process/facts.js";
-import type { Reader } from "../forge/dialect.js";
+import type { InlineComment, Review } from "../../process/facts.js";
+import type { Dialect, Reader } from "../forge/dialect.js";
 import { author, text, time } from "../forge/replies.js";
 import type { Repository } from "../forge/repository.js";
 
@@ -19,6 +19,7 @@ const review = z.object({
   commit_id: text,
   body: text,
   comments_count: z.number(),
+  html_url: text,
   submitted_at: time,
   updated_at: time,
 });
@@ -26,12 +27,52 @@ const review = z.object({
 /** `position` is the line in the new file and `original_position` in the old; the other of the two is 0. */
 const inlineComment = z.object({
   id: z.number(),
+  user: author,
+  pull_request_review_id: z.number(),
   path: z.string(),
   position: z.number(),
   original_position: z.number(),
+  diff_hunk: text,
   body: text,
+  created_at: time,
   updated_at: time,
 });
+type InlineReply = z.infer<typeof inlineComment>;
+
+/** Gitea has no id for a thread. It is the comments on one line, so a new comment there is a reply. */
+const discussionOf = ({ path, position, original_position }: InlineReply) =>
+  JSON.stringify({ path, new_position: position, old_position: original_position });
+
+const commentedLine = ({ diff_hunk }: InlineReply) => diff_hunk.slice(diff_hunk.lastIndexOf("\n"));
+
+function toInline(comment: InlineReply, all: InlineReply[]): InlineComment {
+  const discussion = discussionOf(comment);
+  // After a push, one line number can mean other code.
+  const onSameCode = (other: InlineReply) =>
+    other.pull_request_review_id === comment.pull_request_review_id || commentedLine(other) === commentedLine(comment);
+  const earlier = all.filter(
+    (other) => other.id < comment.id && discussionOf(other) === discussion && onSameCode(other),
+  );
+  const joined = earlier.find((other) => other.pull_request_review_id === comment.pull_request_review_id);
+  return {
+    path: comment.path,
+    line: comment.position || comment.original_position || null,
+    side: comment.original_position ? "old" : "new",
+    hunk: (joined ?? comment).diff_hunk,
+    body: comment.body,
+    discussion,
+    earlier: earlier.map(({ user, body }) => ({ author: user, body })),
+  };
+}
+
+/**
+ * The page's Reply button adds a comment to the review that began the thread, whoever wrote that. Comments and
+ * submissions are numbered together, and a review's link holds its submission's number.
+ */
+function isLaterReply(comment: InlineReply, { user, html_url, updated_at }: z.infer<typeof review>): boolean {
+  const submission = /#issuecomment-(\d+)$/.exec(html_url)?.[1];
+  return comment.user !== user || (submission ? comment.id > Number(submission) : comment.created_at > updated_at);
+}
 
 export const reviewsOf =
   (repo: Repository): Reader<number, Review[]> =>
@@ -44,33 +85,37 @@ export const reviewsOf =
       })
       .sort((a, b) => a.submitted_at.localeCompare(b.submitted_at) || a.id - b.id);
 
-    const commentsOf = (id: number) =>
-      repo.http.json("GET", repo.path(`${path}/${id}/comments`), z.array(inlineComment));
-
-    async function whole() {
-      const reviews: Review[] = [];
-      for (const { id, user, state, commit_id, body, submitted_at: at, updated_at, comments_count } of submitted) {
-        const comments = comments_count > 0 ? (await commentsOf(id)).sort((a, b) => a.id - b.id) : [];
-        const inline = comments.map(({ path, position, original_position, body }) => ({
-          path,
-          line: position || original_position || null,
-          body,
-        }));
-        // `submitted_at` is when the review was begun. Its own text stays as submitted, whatever is edited later.
-        const edited = state === "commented" && comments.some((comment) => comment.updated_at > updated_at);
-        reviews.push({
-          id: String(id),
-          thread,
-          author: user,
-          state,
-          commit: commit_id || null,
-          body,
-          at,
-          edited,
-          inline,
-        });
+    async function whole(): Promise<Review[]> {
+      const all: InlineReply[] = [];
+      for (const { id } of submitted.filter(({ comments_count }) => comments_count > 0)) {
+        all.push(...(await repo.http.json("GET", repo.path(`${path}/${id}/comments`), z.array(inlineComment))));
       }
-      return reviews;
+      all.sort((a, b) => a.id - b.id);
+
+      const reviews = submitted.flatMap((each): Review[] => {
+        const { id, user, state, commit_id, body, submitted_at: at, updated_at } = each;
+        const held = all.filter((comment) => comment.pull_request_review_id === id);
+        const own = held.filter((comment) => !isLaterReply(comment, each));
+        // `submitted_at` is when the review was begun. Its own text stays as submitted, whatever is edited later.
+        const edited = state === "commented" && own.some((comment) => comment.updated_at > updated_at);
+        const inline = own.map((comment) => toInline(comment, all));
+        const replies = held.filter((comment) => !own.includes(comment));
+        return [
+          { id: String(id), thread, author: user, state, commit: commit_id || null, body, at, edited, inline },
+          ...replies.map((reply) => ({
+            ...{ id: `reply-${reply.id}`, thread, author: reply.user, state: "commented" as const, commit: null },
+            ...{ body: "", at: reply.created_at, inline: [toInline(reply, all)] },
+          })),
+        ];
+      });
+      return reviews.sort((a, b) => a.at.localeCompare(b.at));
     }
     return { tags: [], summary: submitted, whole };
+  };
+
+export const replyOn =
+  (repo: Repository): Dialect["reply"] =>
+  async (number, discussion, body) => {
+    const comments = [{ ...JSON.parse(discussion), body }];
+    await repo.http.send("POST", repo.path(`/pulls/${number}/reviews`), { body: { event: "COMMENT", comments } });
   };

@@ -1,14 +1,14 @@
-import { stripVTControlCharacters } from "node:util";
 import { z } from "zod";
-import type { FailedCheck } from "../../process/facts.js";
-import type { Reader } from "../forge/dialect.js";
-import { tolerate } from "../forge/failures.js";
+import type { ReadCheck, Reader } from "../forge/dialect.js";
+import { Refusal, tolerate } from "../forge/failures.js";
+import { upToLastError } from "../forge/job-log.js";
 import { text } from "../forge/replies.js";
 import type { Repository } from "../forge/repository.js";
 
 const checkRun = z.object({
   id: z.number(),
   name: z.string(),
+  head_sha: text,
   conclusion: text,
   html_url: text,
   app: z.object({ slug: text }).nullish(),
@@ -23,56 +23,92 @@ const workflowRun = z.object({
   check_suite_id: z.number().nullish(),
   workflow_id: z.number(),
   event: z.string(),
+  status: text,
+  conclusion: text,
 });
 const workflowRuns = z.object({ workflow_runs: z.array(workflowRun) }).transform((reply) => reply.workflow_runs);
 
-// A run that was cancelled, or waits for a person, is nothing that a change to the code could mend.
-const failures = ["failure", "timed_out"];
+const annotations = z.array(z.object({ message: text }));
 
-export const failedCheckRuns =
-  (repo: Repository): Reader<string, FailedCheck[]> =>
-  async (commit, tags) => {
+// A run that waits for a person, or that one cancelled, is nothing that a change to the code could mend.
+const FAILURES = ["failure", "timed_out"];
+const TIMED_OUT = /exceeded the maximum execution time/i;
+const UNDER_WAY = ["queued", "in_progress"];
+
+const isJob = (run: CheckRun) => run.app?.slug === "github-actions";
+
+export function failedCheckRuns(repo: Repository): Reader<string, ReadCheck[]> {
+  /** By job, since a job that has ended does not change. */
+  const timeouts = new Map<number, string | null>();
+
+  /** A job that runs out of time concludes `cancelled`, and only its annotation tells it from one that was called off. */
+  async function timeoutOf({ id }: CheckRun): Promise<string | null> {
+    if (timeouts.size > 1000) timeouts.clear();
+    if (!timeouts.has(id)) {
+      const path = repo.path(`/check-runs/${id}/annotations?per_page=100`);
+      const notes = await repo.http.json("GET", path, annotations).catch(tolerate(403, 404));
+      timeouts.set(id, notes?.find(({ message }) => TIMED_OUT.test(message))?.message ?? null);
+    }
+    return timeouts.get(id) ?? null;
+  }
+
+  return async (commit, tags) => {
     const listing = await repo.list(`/commits/${commit}/check-runs`, checkRuns, { filter: "latest" }).ifChanged(tags);
     if (!listing) return null;
-    const failed = (await stillFailing(repo, commit, listing.entries)).sort((a, b) => a.id - b.id);
+    const red: CheckRun[] = [];
+    for (const run of listing.entries.sort((a, b) => a.id - b.id)) {
+      const isCancelledJob = run.conclusion === "cancelled" && isJob(run);
+      if (FAILURES.includes(run.conclusion) || (isCancelledJob && (await timeoutOf(run)))) red.push(run);
+    }
+    const { failed, undecided } = await byTheirWorkflows(repo, red, listing.entries);
 
     async function whole() {
       const checks = [];
-      for (const run of failed) checks.push({ name: run.name, url: run.html_url || null, log: await logOf(repo, run) });
+      for (const run of failed) checks.push(await withLog(repo, run, timeouts.get(run.id)));
       return checks;
     }
-    return { tags: listing.tags, summary: failed.map((run) => run.id), whole };
+    const names = [...failed, ...undecided].map(({ name }) => name);
+    // A workflow's end need not change this list, so it is read again until then.
+    return { tags: undecided.length > 0 ? [] : listing.tags, summary: failed.map(({ id }) => id), names, whole };
   };
+}
 
 /**
- * `latest` holds within a suite, and a workflow that runs again on one commit, say after a title is edited, has a new
- * suite. Two workflows may also share a job's name, so a later run replaces a failure only if both are of one workflow.
+ * A job with `continue-on-error` concludes `failure` in a workflow that succeeds, so a job is judged once its workflow
+ * has ended. `latest` holds within a suite, and a workflow that runs again on one commit, say after a title is edited,
+ * has a new suite. Two workflows may share a job's name, so a later run replaces a failure only if both are of one.
  */
-async function stillFailing(repo: Repository, commit: string, runs: CheckRun[]): Promise<CheckRun[]> {
-  const failed = runs.filter((run) => failures.includes(run.conclusion));
-  const namesakes = (run: CheckRun) => runs.filter(({ id, name }) => name === run.name && id > run.id);
-  if (failed.every((run) => namesakes(run).length === 0)) return failed;
-
-  const suites = await repo.list("/actions/runs", workflowRuns, { head_sha: commit }).all().catch(tolerate(403, 404));
-  const workflows = new Map(suites?.map((suite) => [suite.check_suite_id, `${suite.workflow_id} ${suite.event}`]));
-  const workflowOf = (run: CheckRun) => workflows.get(run.check_suite?.id) ?? run.id;
-  return failed.filter((run) => !namesakes(run).some((later) => workflowOf(later) === workflowOf(run)));
+async function byTheirWorkflows(repo: Repository, red: CheckRun[], all: CheckRun[]) {
+  const job = red.find(isJob);
+  const listed =
+    job && (await repo.list("/actions/runs", workflowRuns, { head_sha: job.head_sha }).all().catch(tolerate(403, 404)));
+  const suites = new Map(listed?.map((suite) => [suite.check_suite_id, suite]));
+  const suiteOf = (run: CheckRun) => suites.get(run.check_suite?.id);
+  const workflowOf = (run: CheckRun) => {
+    const suite = suiteOf(run);
+    return suite ? `${suite.workflow_id} ${suite.event}` : run.id;
+  };
+  const isReplaced = (run: CheckRun) =>
+    all.some((later) => later.id > run.id && later.name === run.name && workflowOf(later) === workflowOf(run));
+  const counted = red.filter((run) => !isReplaced(run) && suiteOf(run)?.conclusion !== "success");
+  const undecided = counted.filter((run) => UNDER_WAY.includes(suiteOf(run)?.status ?? ""));
+  return { failed: counted.filter((run) => !undecided.includes(run)), undecided };
 }
 
-async function logOf(repo: Repository, { id, app, output }: CheckRun): Promise<string> {
-  const summary = [output?.title, output?.summary, output?.text].filter(Boolean).join("\n\n");
-  if (app?.slug !== "github-actions") return summary;
-  // A job has its check run's id. Its log is on another host, and a firewall in the way must not hide the failure.
-  const log = await repo.http.send("GET", repo.path(`/actions/jobs/${id}/logs`)).catch(() => null);
-  return log ? upToLastError(log.text) : summary;
-}
-
-/** What follows the last error is the runner tidying up, and would crowd out the cause. */
-function upToLastError(log: string): string {
-  const error = log.lastIndexOf("##[error]");
-  const end = error < 0 ? -1 : log.indexOf("\n", error);
-  const tail = (end < 0 ? log : log.slice(0, end)).slice(-64_000);
-  return stripVTControlCharacters(tail)
-    .replace(/^\d{4}-\d\d-\d\dT[\d:.]+Z /gm, "")
-    .trimEnd();
+async function withLog(repo: Repository, run: CheckRun, timeout?: string | null): Promise<ReadCheck> {
+  const { id, name, html_url, output } = run;
+  const told = (...parts: (string | null | undefined)[]) => ({
+    name,
+    url: html_url || null,
+    log: [...parts, timeout].filter(Boolean).join("\n\n"),
+  });
+  const summary = told(output?.title, output?.summary, output?.text);
+  if (!isJob(run)) return summary;
+  try {
+    // A job has its check run's id.
+    return told(upToLastError((await repo.http.send("GET", repo.path(`/actions/jobs/${id}/logs`))).text));
+  } catch (error) {
+    // A log is missing for a moment after its job ends. One that has expired answers 410.
+    return { ...summary, awaitsLog: !(error instanceof Refusal) || error.status === 404 };
+  }
 }

@@ -7,15 +7,18 @@ import { failedStatuses } from "../forge/statuses.js";
 import { words as common } from "../words.js";
 import { appLacks, tokenLacks } from "./access.js";
 import type { Installation } from "./app.js";
+import { attachmentsOf } from "./attachments.js";
 import { failedCheckRuns } from "./check-runs.js";
 import { withExactEdits } from "./edits.js";
 import { graphql } from "./graphql.js";
-import { reviewsOf } from "./reviews.js";
+import { replyOn, reviewsOf } from "./reviews.js";
 import { githubSite } from "./urls.js";
 import { words } from "./words.js";
 
 const markReady =
   "mutation($id: ID!) { markPullRequestReadyForReview(input: {pullRequestId: $id}) { clientMutationId } }";
+const stopAutoMerge =
+  "mutation($id: ID!) { disablePullRequestAutoMerge(input: {pullRequestId: $id}) { clientMutationId } }";
 const viewer = z.object({ viewer: replies.account });
 
 export function githubDialect(repo: Repository, app: Installation | null): Dialect {
@@ -23,7 +26,9 @@ export function githubDialect(repo: Repository, app: Installation | null): Diale
   const created = new Set<string>();
 
   return {
+    site: githubSite(http.root),
     lag: 60_000,
+    hasRestlessPulls: true,
     newestCommit: "per_page=1",
 
     async login() {
@@ -53,7 +58,10 @@ export function githubDialect(repo: Repository, app: Installation | null): Diale
     },
     labelKey: (label) => encodeURIComponent(label.name),
 
-    toPull: replies.toPull,
+    toPull(reply) {
+      const pull = replies.toPull(reply);
+      return pull.fork && reply.head.repo?.owner?.type === "Organization" ? { ...pull, forkIsClosed: true } : pull;
+    },
     pullsFrom: (branch) => ({ head: `${repo.name.split("/")[0]}:${branch}` }),
 
     async createPull(pull) {
@@ -72,6 +80,15 @@ export function githubDialect(repo: Repository, app: Installation | null): Diale
       await graphql(http, { query: markReady, variables: { id } }, z.unknown(), (why) => words.stillDraft(number, why));
     },
 
+    async stopAutoMerge(number) {
+      const { auto_merge, node_id: id } = await http.json("GET", repo.path(`/pulls/${number}`), replies.pull);
+      const refused = (why: string) => common.autoMergeStays(number, why);
+      if (auto_merge) await graphql(http, { query: stopAutoMerge, variables: { id } }, z.unknown(), refused);
+      return Boolean(auto_merge);
+    },
+
+    attachment: attachmentsOf(repo),
+    reply: replyOn(repo),
     reviews: reviewsOf(repo),
     checks: [failedCheckRuns(repo), failedStatuses(repo)],
   };

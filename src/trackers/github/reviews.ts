@@ -1,6 +1,6 @@
 import { z } from "zod";
-import type { Review } from "../../process/facts.js";
-import type { Reader } from "../forge/dialect.js";
+import type { InlineComment, Review } from "../../process/facts.js";
+import type { Dialect, Reader } from "../forge/dialect.js";
 import { author, text, time } from "../forge/replies.js";
 import type { Repository } from "../forge/repository.js";
 import { lastEdits } from "./edits.js";
@@ -26,12 +26,43 @@ const inlineComment = z.object({
   id: z.number(),
   node_id: text,
   pull_request_review_id: z.number().nullish(),
+  /** The first comment of its thread. */
+  in_reply_to_id: z.number().nullish(),
+  user: author,
   path: z.string(),
-  // Null once a later commit has changed that line.
-  line: z.number().nullish(),
+  diff_hunk: text,
+  side: text,
+  subject_type: text,
+  // The lines as they were when it was written, which are those of its hunk.
   original_line: z.number().nullish(),
+  original_start_line: z.number().nullish(),
+  line: z.number().nullish(),
   body: text,
 });
+type InlineReply = z.infer<typeof inlineComment>;
+
+const discussionOf = ({ id, in_reply_to_id }: InlineReply) => String(in_reply_to_id ?? id);
+
+function toInline(comment: InlineReply, all: InlineReply[]): InlineComment {
+  const discussion = discussionOf(comment);
+  const earlier = all.filter((other) => other.id < comment.id && discussionOf(other) === discussion);
+  return {
+    path: comment.path,
+    line: comment.subject_type === "file" ? null : (comment.original_line ?? comment.line ?? null),
+    ...(comment.original_start_line && { startLine: comment.original_start_line }),
+    side: comment.side === "LEFT" ? "old" : "new",
+    hunk: comment.diff_hunk,
+    body: comment.body,
+    discussion,
+    earlier: earlier.map(({ user, body }) => ({ author: user, body })),
+  };
+}
+
+export const replyOn =
+  (repo: Repository): Dialect["reply"] =>
+  async (number, discussion, body) => {
+    await repo.http.send("POST", repo.path(`/pulls/${number}/comments/${discussion}/replies`), { body: { body } });
+  };
 
 export const reviewsOf =
   (repo: Repository): Reader<number, Review[]> =>
@@ -54,11 +85,7 @@ export const reviewsOf =
       comments.sort((a, b) => a.id - b.id);
       const reviews = submitted.map(({ node_id, ...each }) => {
         const own = comments.filter((comment) => String(comment.pull_request_review_id) === each.id);
-        const inline = own.map(({ path, line, original_line, body }) => ({
-          path,
-          line: line ?? original_line ?? null,
-          body,
-        }));
+        const inline = own.map((comment) => toInline(comment, comments));
         const nodes = each.state === "commented" ? [node_id, ...own.map((comment) => comment.node_id)] : [];
         return { ...each, inline, nodes };
       });

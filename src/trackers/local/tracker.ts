@@ -47,6 +47,9 @@ export function localTracker(db: Database, env: NodeJS.ProcessEnv, repo: string,
     return row;
   }
 
+  const onThread = async (thread: number) =>
+    (await comments.where("thread", "=", thread).orderBy("id").execute()).map(commentIn);
+
   return {
     async ticket(number) {
       const { title, text } = await ticketRow(number);
@@ -63,7 +66,10 @@ export function localTracker(db: Database, env: NodeJS.ProcessEnv, repo: string,
       const row = await comments.where("id", "=", Number(id)).executeTakeFirst();
       return row ? commentIn(row) : null;
     },
-    postedByUs: async (thread) => (await comments.where("thread", "=", thread).orderBy("id").execute()).map(commentIn),
+    comments: onThread,
+    postedByUs: onThread,
+    ticketAt: (link) => (/^#\d+$/.test(link) ? Number(link.slice(1)) : null),
+    attachment: async () => null,
     async post(thread, body) {
       await ticketRow(thread);
       const values = { repo, thread, text: packed(body), at: new Date().toISOString(), edited_at: null };

@@ -81,6 +81,9 @@ export function simulatedForge(git, random, files) {
       return shown(pulls.findLast((pull) => pull.branch === branch));
     },
     finishPull: () => {},
+    reviews: (number) => structuredClone(pullOf(number).reviews),
+    stopAutoMerge: () => false,
+    failingOn: () => [],
   };
 
   const tracker = {
@@ -95,6 +98,7 @@ export function simulatedForge(git, random, files) {
     defaultBranch: () => "main",
     remote: () => ({ url: "" }),
     comment: (id) => structuredClone(comments.find((comment) => comment.id === id && !comment.gone) ?? null),
+    comments: (thread) => structuredClone(comments.filter((at) => at.thread === thread && !at.gone)),
     postedByUs: (thread) =>
       structuredClone(comments.filter((at) => at.thread === thread && at.author === "bot" && !at.gone)),
     post: (thread, body) => say(thread, "bot", body),
