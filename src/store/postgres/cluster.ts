@@ -3,7 +3,6 @@ import { type Engine, QUEUES } from "../../engine/engine.js";
 import { LoopError, messageOf } from "../../errors.js";
 import { refOf } from "../../process/ref.js";
 import type { Backing, BackingOptions } from "../backing.js";
-import { chore } from "./chore.js";
 import { carryCommits } from "./commits.js";
 import { takeJobs } from "./dispatcher.js";
 import { homeOf } from "./homes.js";
@@ -13,6 +12,7 @@ import { openPostgres } from "./open.js";
 import { createPeers } from "./peers.js";
 import { sharePolling } from "./polling.js";
 import { Session } from "./session.js";
+import { singleFlight } from "./single-flight.js";
 import { shareStore } from "./store.js";
 import { shareTranscripts } from "./transcripts.js";
 import { words } from "./words.js";
@@ -52,14 +52,14 @@ export async function joinCluster(variable: string, options: BackingOptions): Pr
       for (const queue of QUEUES) engine.emit("due", ref, queue);
     }
 
-    const catchUp = chore("catching up", log, async () => {
+    const catchUp = singleFlight("catching up", log, async () => {
       engine.emit("changed", null);
       for (const ref of daemon ? await store.unfinished() : carried) {
         const at = await homeOf(db, ref);
         if (!daemon || (at.pinned && at.machine === machine)) wake(ref);
       }
     });
-    const tidy = chore("tidying up", log, async () => {
+    const tidy = singleFlight("tidying up", log, async () => {
       await engine.recheck();
       await leftovers.sweep((ref) => engine.isAtWork(ref));
     });
@@ -67,7 +67,7 @@ export async function joinCluster(variable: string, options: BackingOptions): Pr
     let hadOthers = session.others.length > 0;
     session.on("connected", catchUp.run).on("tick", () => {
       void tidy.run();
-      // A command stands in for the last daemon to go.
+      // Once the last daemon has gone, a command does its item's work itself.
       if (!daemon && hadOthers && session.others.length === 0) void catchUp.run();
       hadOthers = session.others.length > 0;
     });

@@ -58,12 +58,12 @@ export function carryCommits(db: Database, machine: string, home: string, env: N
     return missing;
   }
 
-  async function held(mirror: Mirror, commits: string[]): Promise<string[]> {
+  async function availableIn(mirror: Mirror, commits: string[]): Promise<string[]> {
     const missing = await lacking(mirror, commits);
     return [...new Set(commits)].filter((commit) => !missing.includes(commit));
   }
 
-  /** By the refs that should hold them, and then by id, for a branch that has been rewritten since. */
+  /** Fetches the refs that should hold the commits, and then any still missing by id, as after a force-push. */
   async function fromForge(mirror: Mirror, commits: string[], refs: string[]): Promise<void> {
     const fetch = async (names: string[]) => fetchRefs(mirror, await mirror.site.remote(), names);
     if ((await lacking(mirror, commits)).length === 0) return;
@@ -85,26 +85,29 @@ export function carryCommits(db: Database, machine: string, home: string, env: N
   return {
     remember,
 
-    /** Packs the commits that these inputs record. Gives the write that stores them, if any are new. */
+    /** Packs the commits that these inputs name. Gives the write that stores them, if any are new. */
     async packFor(state: ItemState, happenings: Happening[], tx = db) {
       const { ref } = state;
       const { repo, tracker } = refOf(ref);
-      const recorded = happenings.flatMap(tipsIn);
-      if (recorded.length === 0 || tracker === "local" || state.arming?.mode === "by-hand") return null;
+      const named = happenings.flatMap(tipsIn);
+      if (named.length === 0 || tracker === "local" || state.arming?.mode === "by-hand") return null;
       const mirror = new Mirror(home, env, {
         item: ref,
         repo,
         remote: () => Promise.reject(new Error("not fetching")),
       });
       const earlier = (await packsOf(tx, ref).execute()).map(({ tips }) => wordsIn(tips));
-      const bases = await held(mirror, basesOf(state, happenings));
+      const bases = await availableIn(mirror, basesOf(state, happenings));
       const known = new Set([...bases, ...earlier.flat()]);
-      const tips = await held(
+      const tips = await availableIn(
         mirror,
-        recorded.filter((commit) => !known.has(commit)),
+        named.filter((commit) => !known.has(commit)),
       );
       if (tips.length === 0) return null;
-      const bytes = await pack(mirror, tips, [...bases, ...(await held(mirror, earlier.slice(-RECENT_PACKS).flat()))]);
+      const bytes = await pack(mirror, tips, [
+        ...bases,
+        ...(await availableIn(mirror, earlier.slice(-RECENT_PACKS).flat())),
+      ]);
       return async (into: Database) => {
         for (let part = 0; part * PART_BYTES < bytes.length; part++) {
           const piece = bytes.subarray(part * PART_BYTES, (part + 1) * PART_BYTES);

@@ -1,12 +1,12 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Engine } from "../../engine/engine.js";
 import { messageOf } from "../../errors.js";
-import { chore } from "./chore.js";
 import { homeOf } from "./homes.js";
-import { SILENCE_MS, type Taken, TICK_MS } from "./jobs.js";
+import { SILENCE_MS, type TakenJob, TICK_MS } from "./jobs.js";
 import type { Postgres } from "./open.js";
 import { LaneLease } from "./peers.js";
 import { announce, type Session } from "./session.js";
+import { singleFlight } from "./single-flight.js";
 
 const AFTER_A_STORE_FAULT_MS = 2000;
 
@@ -17,17 +17,17 @@ const AFTER_A_STORE_FAULT_MS = 2000;
 export function takeJobs(engine: Engine, { db, jobs }: Postgres, session: Session, slots: number) {
   const { log } = engine.ports;
   const serving = new Map<LaneLease, Promise<void>>();
-  const seated = new Set<LaneLease>();
+  const withSlot = new Set<LaneLease>();
   const closing = new AbortController();
-  const hasRoom = () => seated.size < slots && !closing.signal.aborted;
+  const hasRoom = () => withSlot.size < slots && !closing.signal.aborted;
 
-  function begin(taken: Taken): void {
+  function begin(taken: TakenJob): void {
     const lease: LaneLease = new LaneLease(
       taken,
-      () => seated.has(lease) || (hasRoom() && Boolean(seated.add(lease))),
-      () => void (seated.delete(lease) && offers.run()),
+      () => withSlot.has(lease) || (hasRoom() && Boolean(withSlot.add(lease))),
+      () => void (withSlot.delete(lease) && offers.run()),
     );
-    if (taken.data.offered !== undefined) lease.seat();
+    if (taken.data.offered !== undefined) lease.takeSlot();
     // A job that this machine lost may come back to it before the first attempt has wound down.
     const isSame = ({ taken: { data } }: LaneLease) => data.ref === taken.data.ref && data.queue === taken.data.queue;
     const earlier = [...serving.keys()].filter(isSame);
@@ -42,7 +42,7 @@ export function takeJobs(engine: Engine, { db, jobs }: Postgres, session: Sessio
   async function serve(lease: LaneLease): Promise<void> {
     const { ref, queue } = lease.taken.data;
     try {
-      const next = await engine.serve(ref, queue, lease).finally(lease.unseat);
+      const next = await engine.serve(ref, queue, lease).finally(lease.freeSlot);
       if (!closing.signal.aborted && !lease.signal.aborted) return await settle(lease, next);
     } catch (error) {
       log("error", "the store failed", { ref, error: messageOf(error) });
@@ -73,7 +73,7 @@ export function takeJobs(engine: Engine, { db, jobs }: Postgres, session: Sessio
     if (next && +next - Date.now() < 3 * TICK_MS) setTimeout(lanes.run, +next - Date.now() + 50).unref();
   }
 
-  async function takeAll(take: () => Promise<Taken[]>): Promise<void> {
+  async function takeAll(take: () => Promise<TakenJob[]>): Promise<void> {
     while (!closing.signal.aborted) {
       const batch = await take();
       if (batch.length === 0) return;
@@ -81,16 +81,16 @@ export function takeJobs(engine: Engine, { db, jobs }: Postgres, session: Sessio
     }
   }
 
-  const inboxes = chore("taking inputs", log, () => takeAll(jobs.takeInboxes));
-  const lanes = chore("taking jobs", log, () => takeAll(() => jobs.takeLanes(session.others)));
+  const inboxes = singleFlight("taking inputs", log, () => takeAll(jobs.takeInboxes));
+  const lanes = singleFlight("taking jobs", log, () => takeAll(() => jobs.takeLanes(session.others)));
   // Another machine's items come last, since an item that moves loses its conversation.
-  const offers = chore("taking turns", log, () =>
+  const offers = singleFlight("taking turns", log, () =>
     takeAll(async () => {
       const taken = hasRoom() && ((await jobs.takeOffer(session.others)) ?? (await jobs.takeOffer([])));
       return taken ? [taken] : [];
     }),
   );
-  const heartbeats = chore("a heartbeat", log, async () => {
+  const heartbeats = singleFlight("a heartbeat", log, async () => {
     const at = Date.now();
     const leases = [...serving.keys()].filter(({ signal }) => !signal.aborted);
     const kept = await jobs.keepAll(
@@ -103,13 +103,13 @@ export function takeJobs(engine: Engine, { db, jobs }: Postgres, session: Sessio
     }
   });
   const pulse = setInterval(() => {
-    // Cut off from the database for this long, the machine must take it that another has its work.
+    // After this long without a heartbeat, the job may have been given to another machine.
     for (const lease of serving.keys()) if (lease.keptAt < Date.now() - SILENCE_MS - TICK_MS) lease.lost.abort();
     void heartbeats.run();
   }, TICK_MS);
 
-  const chores = [inboxes, lanes, offers];
-  const lookForWork = () => chores.forEach(({ run }) => void run());
+  const takers = [inboxes, lanes, offers];
+  const lookForWork = () => takers.forEach(({ run }) => void run());
   session.on("tick", lookForWork).on("connected", heartbeats.run);
   session.on("message", (message) => {
     if (message.type === "offered") void offers.run();
@@ -121,7 +121,7 @@ export function takeJobs(engine: Engine, { db, jobs }: Postgres, session: Sessio
     async close(): Promise<void> {
       closing.abort();
       engine.interrupt();
-      await Promise.all(chores.map(({ stop }) => stop()));
+      await Promise.all(takers.map(({ stop }) => stop()));
       await Promise.all(serving.values());
       clearInterval(pulse);
       await heartbeats.stop();

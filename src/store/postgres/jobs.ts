@@ -11,14 +11,14 @@ export const SILENCE_MS = 20_000;
 export const TICK_MS = 5000;
 
 /** A job only says which queue to serve. What is in that queue, and its order, is in the inbox or the outbox. */
-export interface Errand {
+export interface QueueJob {
   ref: string;
   queue: Queue;
   /** The key of an effect that waits for a slot on any machine. */
   offered?: number;
 }
 
-export type Taken = PgBossJob<Errand>;
+export type TakenJob = PgBossJob<QueueJob>;
 export type Jobs = Awaited<ReturnType<typeof startJobs>>;
 
 const PRIORITY = { offer: 0, interruptedOffer: 1, lane: 2 };
@@ -46,7 +46,7 @@ export async function startJobs(pool: pg.Pool, supervise: boolean, log: Ports["l
     registerInstance: false,
   });
   boss.on("error", (error) => log("warn", "the job queue failed", { error: messageOf(error) }));
-  // Only silence ends a job: it is never too old, too slow or tried too often.
+  // Only a missed heartbeat takes a job from its machine. The limits on age, duration and tries are out of reach.
   const patient = {
     heartbeatSeconds: SILENCE_MS / 1000,
     expireInSeconds: 7 * DAY,
@@ -62,9 +62,9 @@ export async function startJobs(pool: pg.Pool, supervise: boolean, log: Ports["l
     throw error;
   }
 
-  const send = (tx: Database, errand: Errand, machine: string | null, options: SendOptions) =>
-    boss.send(nameOf(errand.queue), errand, {
-      singletonKey: `${errand.ref} ${errand.queue}`,
+  const send = (tx: Database, job: QueueJob, machine: string | null, options: SendOptions) =>
+    boss.send(nameOf(job.queue), job, {
+      singletonKey: `${job.ref} ${job.queue}`,
       ...(machine && { group: { id: machine } }),
       ...within(tx),
       ...options,
@@ -74,28 +74,31 @@ export async function startJobs(pool: pg.Pool, supervise: boolean, log: Ports["l
     sendInbox: (tx: Database, ref: string) =>
       send(tx, { ref, queue: "inbox" }, null, { startAfter: INBOX_AFTER_SECONDS }),
     /** For `machine` while that is alive, and otherwise for any. */
-    sendLane: (tx: Database, { ref, queue }: Errand, machine: string | null, at?: Date) =>
+    sendLane: (tx: Database, { ref, queue }: QueueJob, machine: string | null, at?: Date) =>
       send(tx, { ref, queue }, machine, {
         priority: PRIORITY.lane,
         // As a delay, since the database's clock may not be ours.
         ...(at && { id: idOf(ref, queue, "at", +at), startAfter: Math.max(0, +at - Date.now()) / 1000 }),
       }),
-    offer: (tx: Database, errand: Errand, machine: string | null, interrupted: boolean) =>
-      send(tx, errand, machine, {
-        id: idOf(errand.ref, "offer", errand.offered),
+    offer: (tx: Database, job: QueueJob, machine: string | null, interrupted: boolean) =>
+      send(tx, job, machine, {
+        id: idOf(job.ref, "offer", job.offered),
         priority: interrupted ? PRIORITY.interruptedOffer : PRIORITY.offer,
       }),
 
-    takeInboxes: () => boss.fetch<Errand>("inbox", { batchSize: 20 }),
+    takeInboxes: () => boss.fetch<QueueJob>("inbox", { batchSize: 20 }),
     takeLanes: (notOf: string[]) =>
-      boss.fetch<Errand>("lanes", { batchSize: 5, minPriority: PRIORITY.lane, ignoreGroups: notOf }),
+      boss.fetch<QueueJob>("lanes", { batchSize: 5, minPriority: PRIORITY.lane, ignoreGroups: notOf }),
     takeOffer: async (notOf: string[]) =>
-      (await boss.fetch<Errand>("lanes", { maxPriority: PRIORITY.interruptedOffer, ignoreGroups: notOf }))[0],
+      (await boss.fetch<QueueJob>("lanes", { maxPriority: PRIORITY.interruptedOffer, ignoreGroups: notOf }))[0],
 
     /** A heartbeat. False if the job has been given to another. */
-    keep: async (job: Taken, tx?: Database) => (await boss.touch(job.name, job, within(tx))).affected > 0,
+    keep: async (job: TakenJob, tx?: Database) => (await boss.touch(job.name, job, within(tx))).affected > 0,
     /** The same for many, on a connection that busy items cannot crowd. Gives those that were kept. */
-    async keepAll(all: Taken[], query: (text: string, values?: unknown[]) => Promise<object[]>): Promise<Taken[]> {
+    async keepAll(
+      all: TakenJob[],
+      query: (text: string, values?: unknown[]) => Promise<object[]>,
+    ): Promise<TakenJob[]> {
       const db = { executeSql: async (text: string, values?: unknown[]) => ({ rows: await query(text, values) }) };
       const kept = new Set<string>();
       for (const name of new Set(all.map((job) => job.name))) {
@@ -108,8 +111,8 @@ export async function startJobs(pool: pg.Pool, supervise: boolean, log: Ports["l
       }
       return all.filter(({ id }) => kept.has(id));
     },
-    end: async (job: Taken, tx: Database) => (await boss.deleteJob(job.name, job, within(tx))).affected > 0,
-    giveBack: (job: Taken) => boss.fail(job.name, job),
+    end: async (job: TakenJob, tx: Database) => (await boss.deleteJob(job.name, job, within(tx))).affected > 0,
+    giveBack: (job: TakenJob) => boss.fail(job.name, job),
     stop: () => boss.stop({ graceful: false }),
   };
 }

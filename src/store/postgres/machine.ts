@@ -4,7 +4,7 @@ import { hostname } from "node:os";
 import { join } from "node:path";
 import { writeWhole } from "../../workspace/disk.js";
 
-/** A machine is a home. Its name is kept there, and is short enough for a connection's `application_name`. */
+/** Each THE_LOOP_HOME counts as a machine. Its name is kept there, and is short enough for a connection's `application_name`. */
 export function machineOf(home: string): string {
   const file = join(home, "machine");
   const host = hostname().replace(/[^\w-].*/, "");

@@ -16,7 +16,7 @@ import { words } from "./words.js";
 
 const ROWS_AT_ONCE = 200;
 
-/** In SQLite's own catalogue, so that a table which a later release adds is moved too. */
+/** Read from SQLite's own catalogue, so that a table which a later release adds is moved too. */
 async function tablesOf(source: Database): Promise<(keyof Schema)[]> {
   const { rows } = await sql<{ name: keyof Schema }>`select name from sqlite_master
     where type = 'table' and name not in ('migrations', 'sqlite_sequence')`.execute(source);

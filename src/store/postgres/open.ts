@@ -48,12 +48,12 @@ export async function openPostgres({ variable, env, daemon, log }: PostgresOptio
   const settings = { connectionString, keepAlive: true, keepAliveInitialDelayMillis: CONNECT_MS, types };
   const timeouts = { connectionTimeoutMillis: CONNECT_MS, idle_in_transaction_session_timeout: IDLE_TRANSACTION_MS };
   const pool = new pg.Pool({ ...settings, ...timeouts });
-  // A broken connection fails the query that uses it. Unheard, it would also end the process.
+  // A broken connection fails the query that uses it. With no listener, it would also end the process.
   pool.on("error", () => {}).on("connect", (client) => client.on("error", () => {}));
   const db = new Kysely<Schema>({ dialect: new PostgresDialect({ pool }) });
   try {
     await migrate(db, "postgres", name);
-    // Two that make pg-boss's schema at once collide, despite its own lock.
+    // Two machines that make pg-boss's schema at once collide, despite its own lock.
     const jobs = await db.transaction().execute(async (tx) => {
       await sql`set local idle_in_transaction_session_timeout = '2min'`.execute(tx);
       await sql`select pg_advisory_xact_lock(${LOCKS.schema}, 0)`.execute(tx);

@@ -6,7 +6,7 @@ import { refOf } from "../../process/ref.js";
 import type { Peers } from "../queues.js";
 import type { Database } from "../schema.js";
 import { type Home, homeOf, leaveBehind, setHome } from "./homes.js";
-import type { Jobs, Taken } from "./jobs.js";
+import type { Jobs, TakenJob } from "./jobs.js";
 import { announce, type Message, type Session } from "./session.js";
 import { words } from "./words.js";
 
@@ -15,14 +15,14 @@ export class LaneLease implements Lease {
   readonly lost = new AbortController();
   readonly signal = this.lost.signal;
   keptAt = Date.now();
-  /** The effect that it would not take on: it belongs on the item's own machine, or needs a slot. */
+  /** An effect that this machine refused: it belongs on the item's own machine, or no slot is free here. */
   declined?: { job: Job; why: "elsewhere" | "full" };
 
   constructor(
-    readonly taken: Taken,
+    readonly taken: TakenJob,
     /** Takes one of this machine's slots, if one is free. */
-    readonly seat: () => boolean,
-    readonly unseat: () => void,
+    readonly takeSlot: () => boolean,
+    readonly freeSlot: () => void,
   ) {}
 }
 
@@ -47,15 +47,16 @@ export function createPeers(jobs: Jobs, session: Session): Peers {
 
   async function mayRun(tx: Database, job: Job, home: Home): Promise<boolean> {
     const { lease } = job;
-    // One process holds a home, so a pinned item needs no lease. Nor does a command that no daemon will stand in for.
+    // A lease keeps two processes off one effect. None is needed for a pinned item, since one process holds its
+    // machine's home, or by a command when no daemon runs anywhere.
     if (home.pinned) return !lease && home.machine === me;
     if (!(lease instanceof LaneLease)) return !session.daemon && session.others.length === 0;
 
     if (!lease.signal.aborted && !(await jobs.keep(lease.taken, tx))) lease.lost.abort();
     if (lease.signal.aborted) return false;
     if (isAlive(home.machine) && lease.taken.data.offered !== job.key) lease.declined = { job, why: "elsewhere" };
-    else if (needsSlot(job) && !lease.seat()) lease.declined = { job, why: "full" };
-    if (lease.declined || !needsSlot(job)) lease.unseat();
+    else if (needsSlot(job) && !lease.takeSlot()) lease.declined = { job, why: "full" };
+    if (lease.declined || !needsSlot(job)) lease.freeSlot();
     return !lease.declined;
   }
 
@@ -114,7 +115,7 @@ export function createPeers(jobs: Jobs, session: Session): Peers {
     },
 
     async finished(tx, { ref, effect }) {
-      // Tests that ran away from home leave a package cache.
+      // Tests that ran on a machine other than the item's own leave a package cache there.
       if (effect.type === "run" && (await homeOf(tx, ref)).machine !== me) await leaveBehind(tx, ref, me);
       await announce(tx, { type: "changed", ref, by: me });
     },

@@ -5,12 +5,12 @@ import type { Hint } from "../../engine/ports/ports.js";
 import type { Health } from "../../engine/views.js";
 import { messageOf, Outage } from "../../errors.js";
 import { type Database, LOCKS } from "../schema.js";
-import { chore } from "./chore.js";
 import { SILENCE_MS } from "./jobs.js";
 import { announce, type Message, type Session } from "./session.js";
+import { singleFlight } from "./single-flight.js";
 import { words } from "./words.js";
 
-/** A message has room for few numbers, and `checks` stands for them all. */
+/** A notification's payload is limited to 8 KB, so a long list becomes `checks`, which means every pull request. */
 const brief = (hint: Hint): Hint => (hint.pulls.length > 100 ? { pulls: [], checks: true } : hint);
 
 /** The intake of several machines: the one that holds a repository's advisory lock reads it, and the rest ask that one. */
@@ -21,8 +21,8 @@ export function sharePolling(engine: Engine, db: Database, session: Session, int
   const published = new Map<string, string>();
   const nudges = new Map<string, Hint>();
   const underWay = new Set<Promise<unknown>>();
-  /** A lock lasts as long as the connection that took it. */
-  let term = 0;
+  /** Goes up when the connection is lost, and with it every lock that it held. */
+  let connectionNumber = 0;
 
   const track = (work: Promise<unknown>) => underWay.add(work) && work.finally(() => underWay.delete(work));
 
@@ -33,16 +33,16 @@ export function sharePolling(engine: Engine, db: Database, session: Session, int
 
   /** What it read before its lock was lost is stale, and is not stored. */
   function intakeOf(repo: string): Intake {
-    const mine = term;
+    const lockedOn = connectionNumber;
     const receive: Engine["receive"] = async (...read) => {
       await session.query("select 1");
-      if (term !== mine) throw new Outage(words.pollLost(repo));
+      if (connectionNumber !== lockedOn) throw new Outage(words.pollLost(repo));
       return engine.receive(...read);
     };
     return new Intake({ ports: engine.ports, receive }, intervalMs);
   }
 
-  const publish = chore("publishing the polls", log, async () => {
+  const publish = singleFlight("publishing the polls", log, async () => {
     for (const [repo, intake] of led) {
       const health = intake.health(repo);
       const body = JSON.stringify(health);
@@ -56,23 +56,23 @@ export function sharePolling(engine: Engine, db: Database, session: Session, int
     }
   });
 
-  const lead = chore("taking over the polls", log, async () => {
-    const vacant = [...wanted].filter((repo) => !led.has(repo));
-    for (const repo of vacant.length > 0 ? await lock(vacant) : []) {
+  const lead = singleFlight("taking over the polls", log, async () => {
+    const unclaimed = [...wanted].filter((repo) => !led.has(repo));
+    for (const repo of unclaimed.length > 0 ? await lock(unclaimed) : []) {
       const intake = intakeOf(repo);
       led.set(repo, intake);
       track(intake.watch(repo).then(publish.run));
     }
   });
 
-  function resign(): void {
-    term++;
+  function stopPolling(): void {
+    connectionNumber++;
     for (const intake of led.values()) track(intake.close());
     led.clear();
     published.clear();
   }
 
-  const passOn = chore("passing on a webhook", log, async () => {
+  const passOn = singleFlight("passing on a webhook", log, async () => {
     const messages = [...nudges].map(([repo, hint]): Message => ({ type: "nudge", repo, hint }));
     nudges.clear();
     await announce(db, ...messages);
@@ -102,7 +102,7 @@ export function sharePolling(engine: Engine, db: Database, session: Session, int
     await announce(db, { type: "was-read", id, error }).catch(() => {});
   }
 
-  session.on("lost", resign).on("tick", () => lead.run().then(publish.run));
+  session.on("lost", stopPolling).on("tick", () => lead.run().then(publish.run));
   session.on("message", (message) => {
     const intake = "repo" in message && led.get(message.repo);
     if (intake && message.type === "nudge") intake.nudge(message.repo, message.hint);
@@ -152,7 +152,7 @@ export function sharePolling(engine: Engine, db: Database, session: Session, int
 
     async close(): Promise<void> {
       await Promise.all([lead.stop(), publish.stop(), passOn.stop()]);
-      resign();
+      stopPolling();
       await Promise.all(underWay);
     },
   };

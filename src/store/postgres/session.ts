@@ -8,7 +8,7 @@ import type { Database } from "../schema.js";
 import { SILENCE_MS, TICK_MS } from "./jobs.js";
 import type { Postgres } from "./open.js";
 
-/** What machines tell each other. Any of it may be missed, so each has a tick or a reconnection behind it. */
+/** What machines tell each other. A message may be missed, so each tick or reconnection also checks the database. */
 export type Message =
   | { type: "changed"; ref: string; by: string }
   | { type: "recheck"; ref: string }
@@ -37,7 +37,7 @@ export const DAEMONS = `select substr(application_name, ${DAEMON.length + 1}) as
 type Daemon = { machine: string };
 
 /**
- * This process's standing connection. It hears messages, holds advisory locks, and shows that a daemon is alive: the
+ * This process's permanent connection. It hears messages, holds advisory locks, and shows that a daemon is alive: the
  * server ends it when the process falls silent.
  */
 export class Session extends EventEmitter<{ message: [Message]; tick: []; connected: []; lost: [] }> {
@@ -91,7 +91,7 @@ export class Session extends EventEmitter<{ message: [Message]; tick: []; connec
       const name = client.escapeLiteral(`${this.daemon ? DAEMON : "the-loop command "}${this.machine}`);
       await client.query(`set idle_session_timeout = ${SILENCE_MS}; set tcp_user_timeout = ${SILENCE_MS};
         set application_name = ${name}; listen ${CHANNEL}`);
-      // The others may have been cut off just as we were.
+      // The other machines may have lost their connections too, so their grace period starts again.
       for (const machine of this.others) this.seenAt.set(machine, Date.now());
       this.count((await client.query<Daemon>(DAEMONS)).rows);
       if (this.daemon) await announce(this.postgres.db, { type: "joined", machine: this.machine });

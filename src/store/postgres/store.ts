@@ -33,12 +33,12 @@ export function shareStore({ db, jobs }: Postgres, peers: Peers, commits: Commit
 
     async claim(ref, lane, lease) {
       const job = await store.claim(ref, lane, lease);
-      // A checkout from an earlier stay would pass for unfinished work.
+      // A checkout left from an earlier time on this machine would be taken for unsaved work.
       if (lane === "work" && job && !(job instanceof Date)) await leftovers.clear(ref);
       return job;
     },
 
-    // A turn is dear, so its result waits for a database that is restarting.
+    // A turn costs too much to run again, so storing its result is retried while the database restarts.
     async finish(job, outcome) {
       for (const deadline = Date.now() + SILENCE_MS; ; await sleep(RETRY_MS)) {
         try {
@@ -48,7 +48,7 @@ export function shareStore({ db, jobs }: Postgres, peers: Peers, commits: Commit
           if (Date.now() > deadline) throw error;
         }
       }
-      if (job.lease instanceof LaneLease) job.lease.unseat();
+      if (job.lease instanceof LaneLease) job.lease.freeSlot();
     },
 
     async claimStatus({ ref, key, attempt, lease }) {

@@ -3,8 +3,8 @@ import { transcriptCap } from "../../agents/transcript.js";
 import type { Agents } from "../../engine/ports/agents.js";
 import type { Ports } from "../../engine/ports/ports.js";
 import type { Database } from "../schema.js";
-import { chore } from "./chore.js";
 import { homeOf } from "./homes.js";
+import { singleFlight } from "./single-flight.js";
 
 const COPY_EVERY_MS = 1000;
 const PAGES_AT_ONCE = 50;
@@ -38,7 +38,7 @@ export function shareTranscripts(agents: Agents, db: Database, machine: string, 
     ...agents,
     async turn(request, signal) {
       const ref = request.item;
-      const copy = chore("copying a transcript", log, async () => {
+      const copy = singleFlight("copying a transcript", log, async () => {
         if ((await homeOf(db, ref)).machine === machine) await copyTranscript(db, machine, ref, agents.transcript);
       });
       const timer = setInterval(copy.run, COPY_EVERY_MS);

@@ -1,8 +1,8 @@
 import type { Ports } from "../../engine/ports/ports.js";
 import { messageOf } from "../../errors.js";
 
-/** Work that never overlaps itself. Asked for while it runs, it runs once more. A failure waits for the next asking. */
-export function chore(name: string, log: Ports["log"], work: () => Promise<unknown>) {
+/** Runs `work` one call at a time. Any `run`s during a call lead to one more call. A failure is logged, not retried. */
+export function singleFlight(name: string, log: Ports["log"], work: () => Promise<unknown>) {
   let current: Promise<unknown> = Promise.resolve();
   let next: Promise<void> | null = null;
   let stopped = false;
