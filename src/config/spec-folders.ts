@@ -13,7 +13,7 @@ function specDirOf(root: string): string {
     throw new LoopError("misuse", `${CONFIG} is over the 1 MB limit for a config file. Shorten it.`);
   const text = size > 0 ? readFileSync(file, "utf8") : "";
   try {
-    // The config that `init` writes has the key in a comment, which is no reason to load the parser.
+    // A config that does not set the key is not parsed, so a mistake elsewhere in it cannot fail `check`.
     const named: unknown = /^(?![ \t]*#).*specDir/m.test(text) && parse(text)?.workflow?.specDir;
     return typeof named === "string" ? posix.normalize(`${named.replaceAll("\\", "/")}/.`) : "docs/specs";
   } catch (error) {
