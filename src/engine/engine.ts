@@ -3,6 +3,7 @@ import { LoopError, messageOf, Outage } from "../errors.js";
 import { LANES, type Lane } from "../process/effects.js";
 import type { Result } from "../process/inputs.js";
 import { step } from "../process/step.js";
+import { readCommand } from "../reading/commands.js";
 import { redact } from "../reading/inert.js";
 import { contextOf, type EffectContext } from "./effects/context.js";
 import { perform } from "./effects/perform.js";
@@ -34,7 +35,13 @@ export class Engine extends EventEmitter<{ due: [ref: string, queue: Queue]; cha
   }
 
   async receive(deliveries: Delivery[], cursors?: Record<string, Cursor>): Promise<(number | null)[]> {
-    const ids = await this.ports.store.receive(deliveries, cursors);
+    const { disk, rules, store } = this.ports;
+    // These are how a person gets room back, so they must fit when nothing else does.
+    const endsWork = ({ happening }: Delivery) =>
+      happening.type === "comment" &&
+      ["stop", "cleanup"].includes(readCommand(happening.comment.body, rules.keywords).reading);
+    if (disk?.isFull() && deliveries.some(endsWork)) disk.makeRoom();
+    const ids = await store.receive(deliveries, cursors);
     for (const [at, { ref }] of deliveries.entries()) if (ids[at]) this.emit("due", ref, "inbox");
     return ids;
   }

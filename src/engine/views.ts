@@ -172,6 +172,7 @@ export type Move = z.infer<typeof Move>;
 
 export const Health = z.object({
   sandbox: z.object({ kind: z.string(), problem: z.string().nullable() }),
+  disk: z.object({ problem: z.string().nullable().describe("Set while the home's disk is full.") }),
   keywords: z.record(z.string(), z.string()).describe("The commands, as this deployment spells them."),
   items: z.record(Status, z.number()),
   oldestWaitSince: z.string().nullable(),

@@ -13,6 +13,7 @@ import type { Operations } from "../engine/ports/operations.js";
 import type { Hint, Ports } from "../engine/ports/ports.js";
 import { createSlots } from "../engine/slots.js";
 import { standAlone } from "../store/backing.js";
+import { diskOf } from "../store/reserve.js";
 import { createForges, repoOfUrl } from "../trackers/forges.js";
 import { createDesk } from "../trackers/local/desk.js";
 import { localTracker } from "../trackers/local/tracker.js";
@@ -35,6 +36,8 @@ export interface Runtime {
   nudge(repo: string, hint: Hint): void;
   close(): Promise<void>;
 }
+
+const REFILL_EVERY_MS = 60_000;
 
 /** Plugs the adapters into the engine. */
 export async function openRuntime({ home, env, config, daemon, log, askPermission }: RuntimeOptions): Promise<Runtime> {
@@ -64,6 +67,9 @@ export async function openRuntime({ home, env, config, daemon, log, askPermissio
     ? await (await import("../store/postgres/cluster.js")).joinCluster(urlEnv, parts)
     : await standAlone(parts);
   const { db, machine } = backing;
+  const disk = diskOf(home);
+  disk.refill();
+  const refilling = setInterval(disk.refill, REFILL_EVERY_MS).unref();
   const engine = new Engine({
     rules: {
       loops: shippedLoops(),
@@ -75,6 +81,7 @@ export async function openRuntime({ home, env, config, daemon, log, askPermissio
     },
     ...backing.ports,
     tracker: (repo) => (repo.startsWith("local:") ? localTracker(db, env, repo, machine) : forges(repo)),
+    disk,
     slots: createSlots(maxConcurrent),
     notifiers,
     repoConfig: { file: REPO_CONFIG_FILE, parse: parseRepoConfig, suggest: defaultRepoConfig },
@@ -100,6 +107,7 @@ export async function openRuntime({ home, env, config, daemon, log, askPermissio
     nudge: (repo, hint) => intake.nudge(repo, hint),
     async close() {
       closing.abort();
+      clearInterval(refilling);
       await Promise.all([dispatcher.close(), intake.close()]);
       await agents.close();
       await backing.close();

@@ -1,5 +1,6 @@
 import { setMaxListeners } from "node:events";
 import type { RequestListener } from "node:http";
+import { diskOf } from "../store/reserve.js";
 import { type Address, listen } from "./listen.js";
 import { ensureToken, type Holder, type Lock } from "./lock.js";
 import { openRuntime, type Runtime, type RuntimeOptions } from "./runtime.js";
@@ -16,6 +17,8 @@ const GRACE_MS = 5000;
 
 /** Opens the store under `lock`, and serves it to other processes. */
 export async function serveStore(lock: Lock, address: Address, options: RuntimeOptions): Promise<ServedStore> {
+  // Opening the store takes room too, and on a full disk no `cleanup` could be given without it.
+  diskOf(options.home).makeRoom();
   const token = ensureToken(options.home);
   const closing = new AbortController();
   setMaxListeners(0, closing.signal);

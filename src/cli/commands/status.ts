@@ -39,6 +39,8 @@ function healthText(health: Health, link: string): string {
     Items: [counts.join(", ") || "none yet"],
     Spend: health.turns ? [`${dollars(usdToday)} today${usdPerDay === null ? "" : ` of ${dollars(usdPerDay)}`}`] : [],
     Sandbox: [sandboxText(health.sandbox)],
+    // A daemon of an earlier release does not say.
+    Disk: health.disk?.problem ? [paint("red", health.disk.problem)] : [],
     Repos: health.repos.map(repoText),
     Failing: health.failing.map(failingText),
   };

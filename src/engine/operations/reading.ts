@@ -124,6 +124,7 @@ export function reads(deps: OperationDeps): Pick<Operations, Reads> {
       return {
         ...(await store.totals()),
         sandbox: await deps.sandbox(),
+        disk: { problem: ports.disk?.isFull() ? words.diskFull : null },
         keywords: Object.fromEntries(
           Object.keys(rules.keywords).map((name) => [name, keywordFor(rules.keywords, name)]),
         ),

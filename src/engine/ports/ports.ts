@@ -34,6 +34,8 @@ export interface Ports {
   tracker(repo: string): Tracker;
   workspace(site: Site): Workspace;
   agents: Agents;
+  /** The disk under the home. `makeRoom` gives up some space that was held back, if there is none left. */
+  disk?: { isFull(): boolean; makeRoom(): void };
   slots: Slots;
   notifiers: Record<string, Notifier>;
   repoConfig: {
