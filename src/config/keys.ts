@@ -31,12 +31,20 @@ export const jsonSchemaOf = (schema: z.ZodType): JsonSchema =>
 /** Stands in a key's path for a name of the person's choosing. */
 export const ANY_NAME = "<name>";
 
+/** Stands in a key's path for any entry of a list. */
+export const LIST_ENTRY = "[]";
+
 /** Every key of a config file, at any depth, in the order of its schema. */
-export function keysOf(schema: JsonSchema, above: string[] = []): { path: string[]; schema: JsonSchema }[] {
-  const children = schema.properties ?? { [ANY_NAME]: schema.additionalProperties };
+export function keysOf(
+  schema: JsonSchema,
+  inLists = false,
+  above: string[] = [],
+): { path: string[]; schema: JsonSchema }[] {
+  const entries = inLists && !Array.isArray(schema.items) ? { [LIST_ENTRY]: schema.items } : {};
+  const children = schema.properties ?? { [ANY_NAME]: schema.additionalProperties, ...entries };
   return Object.entries(children).flatMap(([key, child]) => {
     const path = [...above, key];
-    return typeof child === "object" ? [{ path, schema: child }, ...keysOf(child, path)] : [];
+    return typeof child === "object" ? [{ path, schema: child }, ...keysOf(child, inLists, path)] : [];
   });
 }
 

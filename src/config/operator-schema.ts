@@ -4,6 +4,7 @@ import { isInner } from "../process/catalog.js";
 import { OTHER_CI_FILES } from "./ci-files.js";
 import { section, text, variable } from "./keys.js";
 import { shippedLoops } from "./loops/shipped.js";
+import { triggerKeys } from "./loops/triggers-schema.js";
 import { caps, gateway, mcpServers, sandbox } from "./sandbox-schema.js";
 import { PROTECTED_CI, repo, trackers, user } from "./tracker-schema.js";
 import { defaultKeywords } from "./vocabulary.js";
@@ -86,6 +87,21 @@ export const operatorSchema = z
           .boolean()
           .default(true)
           .describe("With `false` there are no loops: comments are relayed to the agent."),
+      }),
+    }),
+    loops: section({
+      dir: text
+        .nullable()
+        .default(null)
+        .describe("The folder of your own loop files. Unset, it is `loops/` in the home."),
+      on: z.record(z.string(), z.strictObject(triggerKeys)).default({}),
+      opened: section({
+        perHour: z.int().min(1).default(10).describe("The most tickets in an hour that each `opened` trigger arms."),
+        usdPerDay: z
+          .number()
+          .nonnegative()
+          .default(5)
+          .describe("Each `opened` trigger rests once its items have cost this many US dollars in a day."),
       }),
     }),
     agents,

@@ -1,16 +1,17 @@
-import { existsSync, readFileSync, statSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { userInfo } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { agentOf } from "../agents/definition.js";
 import { keysOf, presetNames } from "../agents/presets.js";
-import { LoopError, messageOf } from "../errors.js";
+import { LoopError } from "../errors.js";
 import { parseHostPattern } from "../hosts.js";
 import { keywordFor } from "../reading/commands.js";
 import { isRestricted } from "../workspace/sandbox/spec.js";
 import { suggestion } from "./keys.js";
+import { keepConfiguredKeywords, shippedTriggerProblems } from "./loops/config-problems.js";
 import { shippedLoops } from "./loops/shipped.js";
 import { type OperatorConfig, operatorSchema } from "./operator-schema.js";
-import { type Problem, parseConfig, refuseIfTooLarge } from "./parse.js";
+import { type Problem, parseConfig, readConfigFile } from "./parse.js";
 import { addressProblem, makePathsAbsolute, trackerSecrets } from "./tracker-schema.js";
 import { stages } from "./vocabulary.js";
 
@@ -37,25 +38,25 @@ export function loadConfig(env: Env, named?: string): { config: OperatorConfig; 
   const absolute = (path: string) => resolve(dirname(file), expand(path, env));
   makePathsAbsolute(config.trackers, absolute);
   config.sandbox.read = config.sandbox.read.map(absolute);
+  config.loops.dir &&= absolute(config.loops.dir);
   return { config, file };
 }
 
-export function readConfigFile(file: string): string {
-  try {
-    refuseIfTooLarge(statSync(file).size, file);
-    return readFileSync(file, "utf8");
-  } catch (error) {
-    if (error instanceof LoopError) throw error;
-    throw new LoopError("misuse", `${file} must be a file that you can read (${messageOf(error)}).`);
-  }
-}
+const CROSS_CHECKS = [
+  repoProblems,
+  userProblems,
+  keywordProblems,
+  agentProblems,
+  leakProblems,
+  networkProblems,
+  shippedTriggerProblems,
+];
 
 export const parseOperatorConfig = (text: string, name: string): OperatorConfig =>
-  parseConfig(text, name, operatorSchema, (config) =>
-    [repoProblems, userProblems, keywordProblems, agentProblems, leakProblems, networkProblems].flatMap((find) => [
-      ...find(config),
-    ]),
-  );
+  parseConfig(text, name, operatorSchema, (config) => {
+    keepConfiguredKeywords(config.routing.control.keywords);
+    return CROSS_CHECKS.flatMap((find) => [...find(config)]);
+  });
 
 /** The variables that hold the daemon's own secrets, and those in which forge tools look for a token. */
 export function secretEnvNames({ trackers, notifications, database, sandbox }: OperatorConfig): string[] {

@@ -1,15 +1,18 @@
+import { readFileSync, statSync } from "node:fs";
 import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit } from "yaml";
 import type { z } from "zod";
 import { LoopError, messageOf } from "../errors.js";
-import { ANY_NAME, distance, jsonSchemaOf, keysOf, nearest } from "./keys.js";
+import { ANY_NAME, distance, jsonSchemaOf, keysOf, LIST_ENTRY, nearest } from "./keys.js";
 
 const MAX_BYTES = 1024 * 1024;
 const MAX_PROBLEMS = 10;
+const MAX_ISSUES = 100;
 // Resolving an alias and dropping a key each search the whole file.
 const MAX_ALIASES = 100;
 const MAX_EMPTIED = 100;
 
-type Path = PropertyKey[];
+/** A list's entry is named by its number, or by its `id`. */
+type Path = (PropertyKey | { id: string })[];
 
 /** `message` goes on from the key's name: "must be a number". It never quotes a value that could be a secret. */
 export interface Problem {
@@ -17,8 +20,18 @@ export interface Problem {
   message: string;
 }
 
-export function refuseIfTooLarge(bytes: number, name: string): void {
+function refuseIfTooLarge(bytes: number, name: string): void {
   if (bytes > MAX_BYTES) throw new LoopError("misuse", `${name} is over the 1 MB limit for a config file. Shorten it.`);
+}
+
+export function readConfigFile(file: string): string {
+  try {
+    refuseIfTooLarge(statSync(file).size, file);
+    return readFileSync(file, "utf8");
+  } catch (error) {
+    if (error instanceof LoopError) throw error;
+    throw new LoopError("misuse", `${file} must be a file that you can read (${messageOf(error)}).`);
+  }
 }
 
 /** Reads one config file. `crossCheck` sees a config whose every value is right by itself. */
@@ -28,27 +41,60 @@ export function parseConfig<Config>(
   schema: z.ZodType<Config>,
   crossCheck: (config: Config) => Problem[],
 ): Config {
+  const yaml = readYaml(text, name);
+  const { data, problems } = yaml.parse(schema);
+  if (data && problems.length === 0) problems.push(...crossCheck(data));
+  if (data && problems.length === 0) return data;
+  throw new LoopError("misuse", yaml.locate(problems.slice(0, MAX_PROBLEMS)).join("\n"));
+}
+
+/** A YAML file that people write. It throws if the text is not YAML at all. */
+export function readYaml(text: string, name: string) {
   refuseIfTooLarge(Buffer.byteLength(text), name);
   if (text.includes("\0")) throw new LoopError("misuse", `${name} is not UTF-8 text. Save it as UTF-8.`);
   const lines = new LineCounter();
   const at = (offset: number) => `${name}:${lines.linePos(offset).line}`;
   const document = parseYaml(text.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n"), lines, at);
+  return {
+    get: (key: string): unknown => (isMap(document.contents) ? document.get(key) : undefined),
 
-  const parse = () => schema.safeParse(dataOf(document, name), { error: wording, reportInput: true });
-  let result = parse();
-  // A section or a list whose lines are all commented out is unset.
-  const emptied = result.error?.issues.filter(isEmptied).slice(0, MAX_EMPTIED) ?? [];
-  for (const { path } of emptied) if (document.hasIn(path)) document.deleteIn(path);
-  if (emptied.length) result = parse();
+    /** Where all that is wrong is keys that it does not know, `data` is what the file says without them. */
+    parse<Data>(schema: z.ZodType<Data>): { data: Data | undefined; problems: Problem[] } {
+      const parse = (from: Document) => schema.safeParse(dataOf(from, name), { error: wording, reportInput: true });
+      let result = parse(document);
+      // A section or a list whose lines are all commented out is unset.
+      const emptied = result.error?.issues.filter(isEmptied).slice(0, MAX_EMPTIED) ?? [];
+      for (const { path } of emptied) if (document.hasIn(path)) document.deleteIn(path);
+      if (emptied.length) result = parse(document);
+      if (result.success) return { data: result.data, problems: [] };
 
-  const problems = result.success
-    ? crossCheck(result.data)
-    : result.error.issues.slice(0, MAX_PROBLEMS).flatMap((issue) => problemsOf(issue, schema));
-  if (result.success && !problems.length) return result.data;
-  const said = problems
-    .slice(0, MAX_PROBLEMS)
-    .map(({ path, message }) => `${at(offsetOf(document, path))}: ${spell(path)} ${message}.`);
-  throw new LoopError("misuse", said.join("\n"));
+      const issues = result.error.issues.slice(0, MAX_ISSUES);
+      const problems = issues.flatMap((issue) => problemsOf(issue, schema));
+      if (issues.some(({ code }) => code !== "unrecognized_keys")) return { data: undefined, problems };
+      const known = document.clone();
+      for (const path of problems.map(({ path }) => numbered(known, path))) if (known.hasIn(path)) known.deleteIn(path);
+      return { data: parse(known).data, problems };
+    },
+
+    /** Each problem as a sentence that opens with its file and line. */
+    locate: (problems: Problem[]): string[] =>
+      problems.map((problem) => {
+        const path = numbered(document, problem.path);
+        return `${at(offsetOf(document, path))}: ${spell(path)} ${problem.message}.`;
+      }),
+  };
+}
+
+function numbered(document: Document, path: Path): PropertyKey[] {
+  const keys: PropertyKey[] = [];
+  for (const part of path) {
+    const list = typeof part === "object" && document.getIn(keys, true);
+    const entries = isSeq(list) ? list.items : [];
+    keys.push(
+      typeof part === "object" ? entries.findIndex((entry) => isMap(entry) && entry.get("id") === part.id) : part,
+    );
+  }
+  return keys;
 }
 
 function parseYaml(text: string, lineCounter: LineCounter, at: (offset: number) => string): Document {
@@ -122,14 +168,20 @@ function wording(issue: z.core.$ZodRawIssue): string | undefined {
 
 function problemsOf(issue: z.core.$ZodIssue, schema: z.ZodType): Problem[] {
   if (issue.code !== "unrecognized_keys") return [issue];
-  const known = keysOf(jsonSchemaOf(schema)).map((key) => key.path);
+  const known = keysOf(jsonSchemaOf(schema), true).map((key) => key.path);
   const siblings = known
     .filter((path) => path.length === issue.path.length + 1)
-    .filter((path) => issue.path.every((part, depth) => [part, ANY_NAME].includes(path[depth] ?? "")))
+    .filter((path) =>
+      issue.path.every((part, depth) =>
+        [typeof part === "number" ? LIST_ENTRY : part, ANY_NAME].includes(path[depth] ?? ""),
+      ),
+    )
     .flatMap((path) => path.slice(-1));
   return issue.keys.slice(0, MAX_PROBLEMS).map((key) => {
     const sibling = nearest(key, siblings) ?? "";
-    const misplaced = distance(key, sibling) > 1 && known.find((path) => path.at(-1) === key);
+    const misplaced =
+      distance(key, sibling) > 1 &&
+      known.find((path) => path.at(-1) === key && !path.slice(0, -1).includes(LIST_ENTRY));
     const meant = spell(misplaced || [...issue.path, sibling]);
     return {
       path: [...issue.path, key],
@@ -138,14 +190,14 @@ function problemsOf(issue: z.core.$ZodIssue, schema: z.ZodType): Problem[] {
   });
 }
 
-const spell = (path: Path): string =>
+const spell = (path: PropertyKey[]): string =>
   path
     .map((part) => (typeof part === "number" ? `[${part}]` : `.${String(part).slice(0, 64)}`))
     .join("")
     .slice(1) || "the file";
 
 /** Where the key is written or, if it is not, the nearest key above it. */
-function offsetOf(document: Document, path: Path): number {
+function offsetOf(document: Document, path: PropertyKey[]): number {
   if (!path.length) return document.contents?.range?.[0] ?? 0;
   const above = path.slice(0, -1);
   const parent = document.getIn(above, true);

@@ -4,6 +4,7 @@ import { expect, it } from "vitest";
 import { stringify } from "yaml";
 import { asset } from "../../src/assets.js";
 import { jsonSchemaOf, keysOf } from "../../src/config/keys.js";
+import { stepFormSchema } from "../../src/config/loops/schema.js";
 import { shippedLoops } from "../../src/config/loops/shipped.js";
 import { parseOperatorConfig } from "../../src/config/operator.js";
 import { operatorSchema } from "../../src/config/operator-schema.js";
@@ -43,4 +44,9 @@ it("takes the manual's examples", () => {
   const [operator, repo] = [...manual.matchAll(/```yaml\n(.*?)```/gs)].map((match) => match[1]);
   expect(parseOperatorConfig(operator, "example").agents.stages).toEqual({ design: "careful" });
   expect(parseRepoConfig(repo, "example").checks).toEqual({ implementation: ["npm run lint"] });
+});
+
+it("publishes the schema of a loop file", async () => {
+  const schema = `${JSON.stringify(jsonSchemaOf(stepFormSchema), null, 2)}\n`;
+  await expect(schema).toMatchFileSnapshot(asset("schemas/loop.schema.json"));
 });

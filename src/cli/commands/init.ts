@@ -3,13 +3,8 @@ import { join } from "node:path";
 import { agentProblem } from "../../agents/launch.js";
 import { presetNames, presets } from "../../agents/presets.js";
 import { commandsOf, repoConfigText } from "../../config/adopt.js";
-import {
-  configFileOf,
-  loadConfig,
-  type OperatorConfig,
-  parseOperatorConfig,
-  readConfigFile,
-} from "../../config/operator.js";
+import { configFileOf, loadConfig, type OperatorConfig, parseOperatorConfig } from "../../config/operator.js";
+import { readConfigFile } from "../../config/parse.js";
 import { REPO_CONFIG_FILE } from "../../config/repo.js";
 import type { Suite } from "../../config/suites/suite.js";
 import { keywordFor } from "../../reading/commands.js";

@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { promisify } from "node:util";
-import { readConfigFile } from "../../config/operator.js";
+import { readConfigFile } from "../../config/parse.js";
 import { parseRepoConfig, REPO_CONFIG_FILE } from "../../config/repo.js";
 import { type Detected, detectSuites } from "../../config/suites/detect.js";
 import { LoopError } from "../../errors.js";

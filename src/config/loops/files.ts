@@ -17,8 +17,13 @@ export const loadBrief = (command: string): string | null =>
 
 export const loadTemplate = (name: string): string => textOf(asset(`templates/${name}`)) ?? "";
 
-export const filesOf = (loopFile: string): LoopFiles => ({
+/** `onRead` is told of each file beside the loop that is asked for. */
+export const filesOf = (loopFile: string, onRead?: (file: string) => void): LoopFiles => ({
   command: loadBrief,
   template: loadTemplate,
-  beside: (path) => textOf(resolve(dirname(loopFile), path)),
+  beside(path) {
+    const file = resolve(dirname(loopFile), path);
+    onRead?.(file);
+    return textOf(file);
+  },
 });
