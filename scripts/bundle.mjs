@@ -15,7 +15,12 @@ const common = {
 
 /** The `the-loop` command is one small file, which loads no other until it knows which it needs. */
 const launcher = (outdir) =>
-  build({ ...common, entryPoints: { cli: "src/cli/main.ts" }, outdir, external: ["./command-line.js"] });
+  build({
+    ...common,
+    entryPoints: { cli: "src/cli/main.ts" },
+    outdir,
+    external: ["./command-line.js", "./commands/*"],
+  });
 
 const program = (outdir) =>
   build({

@@ -1,6 +1,7 @@
+import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { theLoop } from "../support/daemon.js";
-import { scratch, write } from "../support/scratch.js";
+import { built, scratch, write } from "../support/scratch.js";
 
 test.each([
   [["lsit"], "Did you mean list?"],
@@ -47,4 +48,8 @@ test("a reader that leaves early is no error", async () => {
   const run = theLoop(scratch()).launch(["graph", "show"]);
   run.child.stdout.destroy();
   expect(await run.done).toMatchObject({ code: 0, stderr: "" });
+});
+
+test("the launcher, which every command parses first, holds no library and no command", () => {
+  expect(readFileSync(built("cli.js"), "utf8").match(/^\/\/ (node_modules|src\/cli\/commands)\/.*/gm)).toBeNull();
 });
