@@ -1,5 +1,6 @@
 import { RequestError } from "@agentclientprotocol/sdk";
-import { Fault, isProviderError } from "./faults.js";
+import { Fault } from "./faults.js";
+import { errorSentAsReport } from "./provider-errors.js";
 import { redactor } from "./redactor.js";
 import type { TranscriptWriter } from "./transcript.js";
 import type { Update } from "./updates.js";
@@ -84,7 +85,8 @@ export function followOutput(addToTranscript: TranscriptWriter, secrets: string[
       const report = (last.head + (last.length > 2 * reportHalf ? words.cut : "") + last.tail).trim();
       if (stopReason === "refusal") throw new Fault("refusal", words.refusal(report.slice(0, titleCharacters)));
       if (stopReason === "max_tokens" || stopReason === "max_turn_requests") throw new Fault("tokens", words.tokens);
-      if (failed || isProviderError(report)) throw new RequestError(-32603, report);
+      const error = failed ? report : errorSentAsReport(report);
+      if (error !== null) throw new RequestError(-32603, error);
       if (stopReason !== "end_turn") throw new Fault("error", words.unfinished(stopReason));
       if (!report) throw new Fault("error", words.noReport);
       return report;

@@ -32,6 +32,11 @@ export const words = {
     ` and restart the-loop.${quoting("It said:", said)}`,
   usageLimit: (name: string, said: string) =>
     `The agent ${name} has reached a usage limit.${quoting("It said:", said)}`,
+  noBalance: (name: string, said: string) =>
+    `The account behind the agent ${name} has no credit left, or may not spend any. Add to its balance or raise its limit.` +
+    quoting("It said:", said),
+  outage: (name: string, said: string) =>
+    `The model's provider is not serving the agent ${name}.${quoting("It said:", said)}`,
   failed: (name: string, said: string) => `The agent ${name} failed.${quoting("It said:", said)}`,
   noSuchModel: (name: string, model: string, said: string) =>
     `The agent ${name} would not use the model "${model}". Correct or remove agents.define.${name}.model.` +

@@ -105,8 +105,19 @@ export interface Usage {
 }
 
 export interface TurnFault {
-  /** `login` and `setup` escalate at once, `usage-limit` waits, `budget` pauses, and the rest are retried. */
-  kind: "error" | "refusal" | "tokens" | "silence" | "overrun" | "login" | "setup" | "usage-limit" | "budget";
+  /** What follows from each kind is decided in walking/turn-faults.ts. */
+  kind:
+    | "error"
+    | "refusal"
+    | "tokens"
+    | "silence"
+    | "overrun"
+    | "login"
+    | "setup"
+    | "usage-limit"
+    | "outage"
+    | "balance"
+    | "budget";
   /** The cause, in words that a person can act on. */
   message: string;
   retryAt?: string;

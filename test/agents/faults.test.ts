@@ -3,7 +3,8 @@ import { join } from "node:path";
 import { RequestError } from "@agentclientprotocol/sdk";
 import { expect, test } from "vitest";
 import { agentProblem } from "../../src/agents/agents.js";
-import { faultOf, isProviderError } from "../../src/agents/faults.js";
+import { faultOf } from "../../src/agents/faults.js";
+import { errorSentAsReport } from "../../src/agents/provider-errors.js";
 import { resetTime } from "../../src/agents/reset-time.js";
 import { transcriptCap } from "../../src/agents/transcript.js";
 import { harness, isAlive } from "./harness.js";
@@ -11,7 +12,7 @@ import { harness, isAlive } from "./harness.js";
 test.each([
   [{ say: 'API Error: 401 {"type":"authentication_error"}' }, "login", /key was refused.*MY_KEY/],
   [{ misbehave: "no-login" }, "login", /not logged in/],
-  [{ say: "API Error: 529 Overloaded" }, "error", /529 Overloaded/],
+  [{ say: "API Error: 529 Overloaded" }, "outage", /529 Overloaded/],
   [{ steps: [{ say: "Let me see." }, { run: "true", say: "" }] }, "error", /without a report/],
   [{ say: "I will not.", stop: "refusal" }, "refusal", /I will not/],
   [{ stop: "max_tokens" }, "tokens", /ran out of tokens/],
@@ -83,19 +84,49 @@ test.each([
   [429, "Try again later.", "usage-limit"],
   [-32603, "You've hit your limit · resets 3pm (UTC)", "usage-limit"],
   [-32603, "Prompt is too long", "tokens"],
-  [-32603, "API Error: 500 at handler (/app/agent.js:401:9)", "error"],
+  [-32603, "API Error: 500 at handler (/app/agent.js:401:9)", "outage"],
+  [-32603, "TypeError at handler (/app/agent.js:529:9)", "error"],
+  [
+    429,
+    "You exceeded your current quota, please check your plan and billing details. Please retry in 31s.",
+    "usage-limit",
+  ],
+  [429, '{"error":{"code":"insufficient_quota"}}', "balance"],
+  [400, "The input token count (1200000) exceeds the maximum number of tokens allowed (1048576).", "tokens"],
+  [503, "The model is overloaded. Please try again later.", "outage"],
   [-32603, "EDQUOT: disk quota exceeded", "error"],
 ])("error %i, %s, is of kind %s", (code, message, kind) => {
   expect(faultOf(new RequestError(code, message), { name: "a", keyNames: [] }, String).kind).toBe(kind);
 });
 
 test.each([
+  ["You're out of extra usage · resets 5am (America/New_York)", "usage-limit"],
+  ["Now I will add the tests.You’re out of extra usage · resets 5am (UTC)", "usage-limit"],
+  ["Half done.\n\nYou've hit your Opus limit · resets Jan 3, 5am (UTC)", "usage-limit"],
+  ["5-hour limit reached ∙ resets 3pm", "usage-limit"],
+  ["You're out of usage credits", "usage-limit"],
+  ["Your org is out of usage · add funds to continue", "balance"],
+  ["Credit balance is too low", "balance"],
+  ["Quota exceeded. Check your plan and billing details.", "balance"],
+  ["unexpected status 402 Payment Required: Insufficient credits", "balance"],
+  ["Selected model is at capacity. Please try a different model.", "outage"],
+  ["unexpected status 502 Bad Gateway", "outage"],
+  ["Prompt is too long · try /compact", "tokens"],
+  ["Codex ran out of room in the model's context window.", "tokens"],
+])("the last message %j is no report, but a fault of kind %s", (report, kind) => {
+  const error = new RequestError(-32603, errorSentAsReport(report));
+  expect(faultOf(error, { name: "a", keyNames: [] }, String).kind).toBe(kind);
+});
+
+test.each([
+  'The banner now reads: "You\'re out of extra usage · resets 5am"',
+  "Usage limit reached errors are now retried.",
   "Fixed the API Error: 401 that the client showed.",
   "API errors now carry a code.",
   "API Error handling is now in one place.",
   "Prompt is too long is now caught and explained.",
 ])("a report about errors is still a report: %s", (report) => {
-  expect(isProviderError(report)).toBe(false);
+  expect(errorSentAsReport(report)).toBeNull();
 });
 
 test.each([

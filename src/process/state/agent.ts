@@ -19,8 +19,8 @@ export interface AgentState {
   pending: AgentMessage[];
   /** How many of those, from the first, are in the running turn's prompt. */
   inPrompt: number;
-  /** The next turn is not before this time. */
-  retry: { at: string; why: string } | null;
+  /** The next turn is not before `at`. `since` is when the provider's outage began. */
+  retry: { at: string; why: string; since?: string } | null;
   hasRun: boolean;
   /** By the agent's name. */
   conversations: Record<string, string>;

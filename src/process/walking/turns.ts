@@ -1,5 +1,5 @@
 import { hasQuestion } from "../../reading/question.js";
-import type { TurnFault, Usage } from "../facts.js";
+import type { Usage } from "../facts.js";
 import { notify } from "../hooks/entry.js";
 import type { ResultOf, Work } from "../inputs.js";
 import type { AgentMessage } from "../state/agent.js";
@@ -9,15 +9,11 @@ import type { StepDraft } from "../step-draft.js";
 import { findings } from "../words/findings.js";
 import { notices } from "../words/notices.js";
 import { block } from "./exit-checks.js";
-import { escalate, hold } from "./holds.js";
 import { nextToRun, park, sendBack } from "./pointer.js";
+import { dropConversation, faulted } from "./turn-faults.js";
 import { workChanged } from "./work-changed.js";
 
 type Turned = ResultOf<"turned">;
-
-/** Seconds to wait after each fault in a row. One more escalates. */
-const BACKOFF = [2, 10];
-const USAGE_LIMIT_WAIT = 15 * 60;
 
 const isForReviewer = (message: AgentMessage) =>
   message.kind === "findings" || (message.kind === "remark" && message.answers !== undefined);
@@ -50,8 +46,8 @@ export function startTurn(draft: StepDraft): void {
 export function bill(draft: StepDraft, result: Turned): void {
   const { node, usage } = result;
   if (!usage) return;
-  // Waiting out a usage limit must not use up the item's turns.
-  const turns = "fault" in result && result.fault.kind === "usage-limit" ? 0 : 1;
+  // Waiting for the provider must not use up the item's turns.
+  const turns = "fault" in result && ["usage-limit", "outage"].includes(result.fault.kind) ? 0 : 1;
   if (turns === 0 && !usage.usd && !usage.inputTokens && !usage.outputTokens) return;
   const sum = (a: number | null | undefined, b: number | null) => (b === null ? (a ?? null) : (a ?? 0) + b);
   const add = (spent: Spent | null | undefined, more: Usage): Spent => ({
@@ -74,6 +70,7 @@ export function turned(draft: StepDraft, result: Turned): void {
   if ("fault" in result) {
     state.agent.inPrompt = 0;
     draft.emit("turn.failed", { node, agent, usage, fault: result.fault.kind, message: result.fault.message });
+    if (result.fault.kind === "tokens") dropConversation(draft, result);
     faulted(draft, result.fault);
     state.effects.due.save ||= state.hold !== null && usage !== null;
     return;
@@ -135,31 +132,4 @@ function answered(draft: StepDraft, report: string, work: Work, thread: number):
   draft.say(changed ? notices.answerWithChanges(report) : notices.answerAtGate(report), thread);
   if (changed) sendBack(draft, "the agent changed files while answering");
   else draft.go("listen");
-}
-
-function faulted(draft: StepDraft, fault: TurnFault): void {
-  const { state } = draft;
-  const after = (seconds: number) => new Date(Date.parse(draft.now) + seconds * 1000).toISOString();
-  switch (fault.kind) {
-    case "budget":
-      hold(draft, "budget", fault.message);
-      draft.say(notices.budget(draft, fault.message));
-      notify(draft, "decision-pending");
-      return;
-    case "usage-limit": {
-      const at = fault.retryAt && fault.retryAt > draft.now ? fault.retryAt : after(USAGE_LIMIT_WAIT);
-      if (state.agent.retry?.why !== "usage-limit") draft.say(notices.usageLimit(fault.message, at));
-      state.agent.retry = { at, why: fault.kind };
-      return;
-    }
-    case "login":
-    case "setup":
-      escalate(draft, "The agent cannot start.", [fault.message]);
-      return;
-    default: {
-      const wait = BACKOFF[state.position.visit.faults++];
-      if (wait) state.agent.retry = { at: after(wait), why: fault.kind };
-      else escalate(draft, `The agent's turn failed ${state.position.visit.faults} times in a row.`, [fault.message]);
-    }
-  }
 }

@@ -17,7 +17,7 @@ async function expectEscalated(item, cause, turns) {
 test("each failed turn is tried three times and escalated with its cause, while another item goes on", async () => {
   const box = scratch();
   const cases = {
-    dressed: [{ say: "API Error: 529 Overloaded" }, /3 times in a row[\s\S]*529 Overloaded/],
+    dressed: [{ say: "API Error: 400 Bad Request" }, /3 times in a row[\s\S]*400 Bad Request/],
     refusing: [{ say: "I will not.", stop: "refusal" }, /Reword the ticket[\s\S]*I will not/],
     garbage: [{ misbehave: "garbage" }, /ACP mode[\s\S]*Segmentation fault/],
     endless: [{ misbehave: "endless-output" }, /output would not end/],
