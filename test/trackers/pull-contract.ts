@@ -117,6 +117,27 @@ export function pullContract(start) {
     expect(await forge.failingOn("gone", ["audit"])).toEqual([]);
   });
 
+  test("our review has its comments on their lines, and our status is no check", async () => {
+    const { repo, forge, watch, number, head, alice } = await withPull(await start());
+    const comments = [{ path: "cart.js", line: 2, body: "This divides by zero" }];
+    await forge.postReview(number, { commit: head, body: "One finding", comments });
+    expect(await forge.reviews(number)).toMatchObject([
+      {
+        author: "bot",
+        state: "commented",
+        commit: head,
+        body: "One finding",
+        inline: [{ ...comments[0], side: "new" }],
+      },
+    ]);
+
+    expect(await forge.maySetStatus()).toBe(true);
+    await forge.setStatus(head, { state: "pending", description: "Waiting" });
+    expect(await repo.status(head)).toEqual({ state: "pending", description: "Waiting" });
+    await alice.setStatus(head, { name: "the-loop", state: "failure" });
+    expect((await watch()).checks.failed).toEqual([]);
+  });
+
   test("the forge lets nobody approve their own pull request", async () => {
     const { number, bot } = await withPull(await start());
     await expect(bot.review(number, "approved")).rejects.toMatchObject({ status: 422 });

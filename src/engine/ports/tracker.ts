@@ -58,6 +58,16 @@ export interface PullActivity {
   cursor: Cursor;
 }
 
+/** A review that neither approves nor requests changes. Each comment is on a line of the new file that the diff shows. */
+export interface NewReview {
+  commit: string;
+  body: string;
+  comments: { path: string; line: number; body: string }[];
+}
+
+/** The name of our own commit status, which is never read as a check. */
+export const STATUS_NAME = "the-loop";
+
 export interface Forge {
   /** At most three requests when nothing happened. With no cursor it starts from now and reports nothing. */
   poll(cursor: Cursor | null): Promise<Activity>;
@@ -67,6 +77,11 @@ export interface Forge {
   reviews(number: number): Promise<Review[]>;
   /** Answers in the inline thread that `InlineComment.discussion` names. */
   reply(number: number, discussion: string, body: string): Promise<void>;
+  postReview(number: number, review: NewReview): Promise<void>;
+  /** Sets the commit status named `STATUS_NAME`. */
+  setStatus(commit: string, status: { state: "pending" | "success"; description: string }): Promise<void>;
+  /** Whether the credential may do that. */
+  maySetStatus(): Promise<boolean>;
   /** Switches auto-merge off. False if it was not on. */
   stopAutoMerge(number: number): Promise<boolean>;
   /** Those of the named checks that fail on a branch or commit. */

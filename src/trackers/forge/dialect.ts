@@ -32,7 +32,9 @@ export interface ReadCheck extends FailedCheck {
 export type Reader<Key, T> = (key: Key, tags: PageTags) => Promise<Reading<T> | null>;
 
 /** Where one forge's API differs from another's. */
-export interface Dialect extends Pick<Tracker, "attachment">, Pick<Forge, "reply" | "stopAutoMerge"> {
+export interface Dialect
+  extends Pick<Tracker, "attachment">,
+    Pick<Forge, "reply" | "postReview" | "maySetStatus" | "stopAutoMerge"> {
   /** The root of its web pages. */
   site: string;
   /** A pull request's ETag changes with every push to its repository, so its ticket's is asked for first. */

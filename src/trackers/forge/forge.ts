@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Forge } from "../../engine/ports/tracker.js";
+import { type Forge, STATUS_NAME } from "../../engine/ports/tracker.js";
 import { words } from "../words.js";
 import type { Dialect } from "./dialect.js";
 import { Refusal, tolerate } from "./failures.js";
@@ -30,7 +30,13 @@ export function createForge(repo: Repository, dialect: Dialect): Forge {
 
     reviews: async (number) => (await dialect.reviews(number, []))?.whole() ?? [],
     reply: dialect.reply,
+    postReview: dialect.postReview,
     stopAutoMerge: dialect.stopAutoMerge,
+
+    async setStatus(commit, status) {
+      await http.send("POST", repo.path(`/statuses/${commit}`), { body: { ...status, context: STATUS_NAME } });
+    },
+    maySetStatus: dialect.maySetStatus,
 
     async failingOn(ref, names) {
       const plain = (name: string) => dialect.plainCheckName?.(name) ?? name;

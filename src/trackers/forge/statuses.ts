@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { STATUS_NAME } from "../../engine/ports/tracker.js";
 import type { FailedCheck } from "../../process/facts.js";
 import type { Reader } from "./dialect.js";
 import { text } from "./replies.js";
@@ -22,7 +23,7 @@ export const failedStatuses =
     const listing = await repo.list(`/commits/${commit}/status`, combined).ifChanged(tags);
     if (!listing) return null;
     const failed = listing.entries
-      .filter((each) => ["failure", "error"].includes(each.state || each.status))
+      .filter((each) => each.context !== STATUS_NAME && ["failure", "error"].includes(each.state || each.status))
       .sort((a, b) => a.id - b.id);
     return {
       tags: listing.tags,

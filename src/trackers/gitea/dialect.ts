@@ -8,7 +8,7 @@ import type { Repository } from "../forge/repository.js";
 import { failedStatuses } from "../forge/statuses.js";
 import { words as common } from "../words.js";
 import { withJobLogs } from "./job-logs.js";
-import { replyOn, reviewsOf } from "./reviews.js";
+import { postReviewOn, replyOn, reviewsOf } from "./reviews.js";
 import { words } from "./words.js";
 
 const UPLOAD = /(?:^|\/)attachments\/([\da-f-]{36})$/;
@@ -81,6 +81,8 @@ export function giteaDialect(repo: Repository, site: string): Dialect {
     },
 
     reply: replyOn(repo),
+    postReview: postReviewOn(repo),
+    maySetStatus: async () => (await repo.details()).permissions?.push ?? false,
     reviews: reviewsOf(repo),
     checks: [withJobLogs(repo, site, failedStatuses(repo))],
     // A job's status is named after the event that ran it.

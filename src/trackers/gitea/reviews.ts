@@ -119,3 +119,11 @@ export const replyOn =
     const comments = [{ ...JSON.parse(discussion), body }];
     await repo.http.send("POST", repo.path(`/pulls/${number}/reviews`), { body: { event: "COMMENT", comments } });
   };
+
+export const postReviewOn =
+  (repo: Repository): Dialect["postReview"] =>
+  async (number, review) => {
+    const comments = review.comments.map(({ path, line, body }) => ({ path, new_position: line, body }));
+    const body = { event: "COMMENT", commit_id: review.commit, body: review.body, comments };
+    await repo.http.send("POST", repo.path(`/pulls/${number}/reviews`), { body });
+  };

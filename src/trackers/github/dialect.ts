@@ -11,7 +11,7 @@ import { attachmentsOf } from "./attachments.js";
 import { failedCheckRuns } from "./check-runs.js";
 import { withExactEdits } from "./edits.js";
 import { graphql } from "./graphql.js";
-import { replyOn, reviewsOf } from "./reviews.js";
+import { postReviewOn, replyOn, reviewsOf } from "./reviews.js";
 import { githubSite } from "./urls.js";
 import { words } from "./words.js";
 
@@ -87,8 +87,16 @@ export function githubDialect(repo: Repository, app: Installation | null): Diale
       return Boolean(auto_merge);
     },
 
+    async maySetStatus() {
+      // A token does not list its permissions. They are checked before the commit is, and no commit has this name.
+      const body = { state: "pending" };
+      const probe = repo.http.send("POST", repo.path(`/statuses/${"0".repeat(40)}`), { body }).catch(tolerate(422));
+      return (await probe.then(() => true, tolerate(403, 404))) ?? false;
+    },
+
     attachment: attachmentsOf(repo),
     reply: replyOn(repo),
+    postReview: postReviewOn(repo),
     reviews: reviewsOf(repo),
     checks: [failedCheckRuns(repo), failedStatuses(repo)],
   };

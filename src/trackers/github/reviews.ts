@@ -64,6 +64,14 @@ export const replyOn =
     await repo.http.send("POST", repo.path(`/pulls/${number}/comments/${discussion}/replies`), { body: { body } });
   };
 
+export const postReviewOn =
+  (repo: Repository): Dialect["postReview"] =>
+  async (number, review) => {
+    const comments = review.comments.map((comment) => ({ ...comment, side: "RIGHT" }));
+    const body = { event: "COMMENT", commit_id: review.commit, body: review.body, comments };
+    await repo.http.send("POST", repo.path(`/pulls/${number}/reviews`), { body });
+  };
+
 export const reviewsOf =
   (repo: Repository): Reader<number, Review[]> =>
   async (thread, tags) => {

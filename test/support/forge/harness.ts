@@ -50,6 +50,12 @@ export function harness({ kind, url, api, tokens, space, dialect, more = {} }) {
         (await list(at(number ? `/issues/${number}/labels` : "/labels"))).map((label) => label.name).sort(),
       /** Open and closed, oldest first. */
       pulls: async () => (await list(at("/pulls"), "state=all")).map(describePull),
+      /** The commit's status named the-loop, or null. */
+      async status(commit) {
+        const { statuses } = await call("GET", at(`/commits/${commit}/status`));
+        const ours = statuses?.find(({ context }) => context === "the-loop");
+        return ours ? { state: ours.state ?? ours.status, description: ours.description } : null;
+      },
       /** The branch's commit, or null. */
       head: (branch) => git.head(repo.cloneUrl, branch),
       /** The file's text, or null. */

@@ -1,5 +1,5 @@
 import { merge } from "./pull-routes.js";
-import { Answer, found, route } from "./route.js";
+import { Answer, found, needWrite, refuse, route } from "./route.js";
 import * as shapes from "./shapes.js";
 import { emit } from "./webhooks.js";
 
@@ -90,14 +90,14 @@ export const checkRoutes = [
       })),
     };
   }),
-  route(
-    "post",
-    "/repos/{owner}/{repo}/statuses/{sha}",
-    ({ world, repo, params, body: { context, state, description } }) => {
-      const id = world.nextId();
-      repo.statuses.push({ id, commit: params.sha, name: context, state, description });
-      emit(world, repo, "status", { sha: params.sha, context, state });
-      return { id, context, state, description };
-    },
-  ),
+  route("post", "/repos/{owner}/{repo}/statuses/{sha}", (call) => {
+    const { world, repo, params } = call;
+    const { context, state, description } = call.body;
+    needWrite(call);
+    if (/^0+$/.test(params.sha)) refuse(422, `No commit found for SHA: ${params.sha}`);
+    const id = world.nextId();
+    repo.statuses.push({ id, commit: params.sha, name: context, state, description });
+    emit(world, repo, "status", { sha: params.sha, context, state });
+    return { id, context, state, description };
+  }),
 ];

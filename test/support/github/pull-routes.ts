@@ -114,6 +114,8 @@ export const pullRoutes = [
     const { world, issue, login, body } = call;
     const verb = { APPROVE: "approve", REQUEST_CHANGES: "request changes on" }[body.event];
     if (verb && login === issue.author) refuse(422, "Unprocessable Entity", `Can not ${verb} your own pull request`);
+    if (body.event && body.comments?.some((comment) => !hunkOf(call, comment)))
+      refuse(422, "Unprocessable Entity", "Line could not be resolved");
     issue.pull.reviews.push({
       id: world.nextId(),
       author: login,
