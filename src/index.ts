@@ -4,6 +4,7 @@ import { explain } from "./process/explain.js";
 import type { Keywords } from "./reading/commands.js";
 
 export { check } from "./config/check.js";
+export type { Evidence } from "./engine/evidence-view.js";
 export type { Operations as Client } from "./engine/ports/operations.js";
 export type {
   Artifacts,

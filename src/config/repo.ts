@@ -34,10 +34,21 @@ export const repoSchema = z
         .array(z.enum(PHASES))
         .default([...PHASES])
         .describe("The phases that get a label."),
+      testPaths: z
+        .array(text)
+        .optional()
+        .describe(
+          "Globs of the tests and their data, in place of the [usual names](evidence.md#what-counts-as-a-test).",
+        ),
+      proof: z
+        .boolean()
+        .default(true)
+        .describe("With `false`, the base's tests are not run on a change, nor its new tests on the base."),
     }),
     commands: section({
       setup: command.describe("Readies each new checkout and test copy, in the sandbox."),
       test: command.describe("Runs the tests. Without it none run, and each review request says so."),
+      report: path.nullable().default(null).describe("A glob of the JUnit XML files that the test command writes."),
     }),
     checks: z
       .record(z.string(), z.array(text).describe("Commands that must succeed before work leaves this agent node."))
@@ -51,7 +62,16 @@ export function parseRepoConfig(source: string, name: string): RepoConfig {
     ...misspeltKeys(config),
     ...unknownNodes(config.checks),
   ]);
-  return { workflow, commands: { setup: commands.setup || null, test: commands.test || null }, checks, instructions };
+  return {
+    workflow,
+    commands: {
+      setup: commands.setup || null,
+      test: commands.test || null,
+      ...(commands.report && { report: commands.report }),
+    },
+    checks,
+    instructions,
+  };
 }
 
 /** Teams keep notes under keys of their own, so a misspelling is one letter off and holds what our key would. */

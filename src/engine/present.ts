@@ -1,7 +1,9 @@
+import { evidenceOf, resultOf } from "../process/evidence/summary.js";
 import type { Loop } from "../process/loop.js";
 import { refOf } from "../process/ref.js";
 import type { ItemState } from "../process/state/item.js";
 import { activityOf, askOf, currentNodeOf, progressOf, statusOf } from "../process/status.js";
+import { testNotes } from "../process/words/tests.js";
 import type { Graph, Item, ItemDetail, ThreadComment } from "./views.js";
 
 export function itemView(state: ItemState, updatedAt: string): Item {
@@ -41,11 +43,13 @@ export function detailView(
     commit: state.branch.tip?.commit ?? null,
     report: state.agent.report,
     tests: tests && {
-      result: tests.ok ? "passed" : tests.baseOk === false ? "failed-on-base-too" : "failed",
+      result: resultOf(tests.verdict),
       command: tests.command,
       commit: tests.commit,
       output: tests.output,
+      notes: testNotes(state),
     },
+    evidence: evidenceOf(state),
     progress: progress.map((row) => ({
       ...row,
       seconds: state.spend.secondsByNode[row.node] ?? 0,

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { Evidence } from "./evidence-view.js";
 
 /** What the operations give back. The API's routes and the SDK's types are both made from these. */
 
@@ -68,6 +69,9 @@ const Tests = z.object({
   command: z.string(),
   commit: z.string(),
   output: z.string(),
+  notes: z
+    .array(z.string())
+    .describe("Lines of Markdown that name failing and flaky tests, and say how the new tests did."),
 });
 
 const Progress = z.object({
@@ -84,6 +88,7 @@ export const ItemDetail = Item.extend({
   commit: z.string().nullable(),
   report: z.string().nullable().describe("The agent's last message."),
   tests: Tests.nullable(),
+  evidence: Evidence,
   progress: z.array(Progress),
   underReview: z.array(z.string()).describe("The names of the artifacts that the open gate is about."),
   settled: z.boolean().describe("It needs a person or has ended, and all that it has to say has been said."),

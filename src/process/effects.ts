@@ -32,7 +32,7 @@ export type WorkEffect =
   | { type: "inspect"; tip: Tip; files: string[]; since: Tip | null }
   // Finds the nodes, given with their globs, whose paths differ between two commits.
   | { type: "match"; from: string; to: string; globs: Record<string, string[]> }
-  | { type: "run"; purpose: "tests" | "base" | "checks"; commit: string; commands: string[] }
+  | { type: "run"; purpose: "tests" | "checks"; commit: string; commands: string[] }
   | {
       type: "record";
       tip: Tip;

@@ -132,8 +132,8 @@ export interface RunResult {
 }
 
 export interface RepoConfig {
-  workflow: { specDir: string; phaseLabelPrefix: string; phases: string[] };
-  commands: { setup: string | null; test: string | null };
+  workflow: { specDir: string; phaseLabelPrefix: string; phases: string[]; testPaths?: string[]; proof?: boolean };
+  commands: { setup: string | null; test: string | null; report?: string };
   checks: Record<string, string[]>;
   instructions: string[];
 }

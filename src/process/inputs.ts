@@ -1,4 +1,5 @@
 import type { Effect } from "./effects.js";
+import type { Tested } from "./evidence/facts.js";
 import type {
   Comment,
   FailedCheck,
@@ -19,6 +20,8 @@ export interface Work {
   tip: Tip;
   changed: string[];
   refused: { path: string; why: "protected" | "submodule" | "lfs" }[];
+  /** Files that the agent wrote and git ignores. */
+  ignored?: string[];
   unresolved: string[];
 }
 
@@ -45,7 +48,8 @@ export type Result =
     } & ({ report: string; work: Work } | { fault: TurnFault }))
   | { type: "inspected"; inspection: Inspection }
   | { type: "matched"; touched: string[] }
-  | { type: "ran"; purpose: "tests" | "base" | "checks"; commit: string; run: RunResult }
+  | { type: "ran"; purpose: "checks"; commit: string; run: RunResult }
+  | ({ type: "ran"; purpose: "tests"; commit: string } & Tested)
   // `changed` is what a person who drives the item by hand changed since it was last looked at.
   | { type: "recorded"; tip: Tip; shown: Shown | null; changed: string[] }
   | {

@@ -60,7 +60,11 @@ const MIGRATIONS: { both(serial: string): string; postgres?: string }[] = [
       position bigint not null, body text not null, unique (ref, machine, position));
     create table polls (repo text primary key, body text not null)`,
   },
-  { both: () => "create table loops (hash text primary key, body text not null)" },
+  {
+    both: () => `
+    create table base_results (key text primary key, body text not null, at text not null);
+    create table loops (hash text primary key, body text not null)`,
+  },
 ];
 
 /** Brings a store up to date, whole or not at all. */

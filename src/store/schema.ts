@@ -55,6 +55,7 @@ export interface Schema {
     at: string;
   };
   pulls: { repo: string; number: number; ref: string };
+  base_results: { key: string; body: string; at: string };
   cursors: { name: string; body: string };
   turns: { id: Generated<number>; ref: string; usd: number | null; at: string };
   /** `machine` is empty in SQLite. */

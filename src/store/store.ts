@@ -1,5 +1,6 @@
 import { sql } from "kysely";
 import type { Store } from "../engine/ports/store.js";
+import { baseResults } from "./base-results.js";
 import { type Peers, queues } from "./queues.js";
 import { sourceKey, unpacked } from "./rows.js";
 import type { Database } from "./schema.js";
@@ -9,6 +10,7 @@ import { totals } from "./totals.js";
 export function createStore(db: Database, peers?: Peers): Store {
   return {
     ...queues(db, peers),
+    ...baseResults(db),
 
     item: (ref) =>
       db

@@ -19,6 +19,7 @@ interface Options {
   output: string;
   /** For each command. */
   minutes: number;
+  beforeEach?(): Promise<void>;
 }
 
 /** As much of the output's end as is reported. A cut says so, and splits no character. */
@@ -94,6 +95,7 @@ export const createShell =
     try {
       let result: RunResult = { ok: true, command: "", output: "" };
       for (const command of commands) {
+        await options.beforeEach?.();
         keep(`$ ${command}\n`);
         result = await runOne(options, command, keep, signal);
         if (!result.ok) break;

@@ -10,12 +10,14 @@ import { exclusively, remove } from "./disk.js";
 import { openFolder } from "./folder.js";
 import { isRepository } from "./git/address.js";
 import { identityOf, merge, nextTip, treeOfTip } from "./git/commits.js";
+import { blend, compare } from "./git/compare.js";
 import { fetchLinked } from "./git/linked.js";
 import { Mirror } from "./git/mirror.js";
 import { MODE } from "./git/objects.js";
 import { fetchWithTags, push } from "./git/remote.js";
 import { diff, follow, readText, resolve, withFiles, withFolderOf } from "./git/trees.js";
 import { itemPaths } from "./layout.js";
+import { deleteReports, readReports } from "./reports.js";
 import { itemAccess, type Sandbox } from "./sandbox.js";
 import { createShell } from "./shell.js";
 
@@ -52,7 +54,7 @@ function openWorkspace(
     return mirror.withObjects((objects) => use({ clone, objects, shell, statePath: paths.checkoutState }));
   }
 
-  const run: Workspace["run"] = async ({ commit, setup, commands, byHand }, signal) => {
+  const run: Workspace["run"] = async ({ commit, setup, commands, report, byHand }, signal) => {
     const runner = byHand ? sandbox.unconfined() : sandbox;
     await requireSandbox(runner);
     const linked = await mirror.withObjects((objects) => fetchLinked(mirror, objects, commit));
@@ -70,8 +72,11 @@ function openWorkspace(
         spec: { ...access, home: join(paths.runs, "home") },
         output,
         minutes,
+        beforeEach: report ? () => deleteReports(folders.checkout, report) : undefined,
       });
-      return await shell([...(setup ? [setup] : []), ...commands], signal);
+      const result = await shell([...(setup ? [setup] : []), ...commands], signal);
+      const hasReports = report && commands.includes(result.command);
+      return hasReports ? { ...result, reports: await readReports(folders.checkout, report) } : result;
     } finally {
       await remove(paths.runs);
     }
@@ -98,6 +103,8 @@ function openWorkspace(
     digest: (commit, folder) => mirror.withObjects((objects) => withFolderOf(objects, commit, folder, null)),
     mergeBase: (a, b) => mirror.mergeBase(a, b),
     changes: (from, to) => mirror.changes(from, to),
+    compare: (from, to) => compare(mirror, from, to),
+    blend: (commit, other, parts) => mirror.withObjects((objects) => blend(objects, commit, other, parts)),
     patch: (from, to) => mirror.patch(from, to),
     merge: (ours, theirs) => merge(mirror, ours, theirs),
     commit: (tip, files, message) =>

@@ -39,7 +39,7 @@ test("the agent's word that the tests pass counts for nothing", () => {
     .say("the-loop do");
   expect(item.prompts()[1]).toMatch(/npm test.*BUG in line 3/s);
   expect(item.prompts()[1]).not.toContain("unrelated");
-  expect(item.seen.runs).toEqual(["tests", "base", "tests"]);
+  expect(item.seen.runs).toEqual(["tests", "tests"]);
   expect(item.stands).toBe("waiting at review");
 });
 
@@ -47,7 +47,7 @@ test("a test result is reused until a file outside the spec folder changes", () 
   expect(story().start("spec-chain").seen.runs).toEqual(["tests"]);
   const item = story().agent("critic-review", bug()).agent("reviewer-briefing", {}, bug("fixed")).start("spec-chain");
   expect(item.events("graph.blocked")).toMatchObject([{ node: "reviewer-briefing" }]);
-  expect(item.seen.runs).toEqual(["tests", "tests", "base", "tests"]);
+  expect(item.seen.runs).toEqual(["tests", "tests", "tests"]);
 });
 
 test.each(["implementation", "verification", "reviewer-briefing"])("%s needs passing tests in both loops", (node) => {

@@ -7,6 +7,7 @@ import { step } from "../../src/process/step.js";
 import { sectionKey } from "../../src/reading/artifact.js";
 import { OWN_MARKER } from "../../src/reading/markers.js";
 import { DEFAULT_KEYWORDS } from "../support/keywords.js";
+import { testedByExitCode } from "../support/walk-tests.js";
 
 const agents = { default: "agent", critic: null, stages: {} };
 const rules = {
@@ -171,12 +172,12 @@ function play(name, moves) {
         const outlines = Object.fromEntries(effect.files.map((file) => [file, file === "bugfix.md" ? null : outline]));
         return { type: "inspected", inspection: { code: work.commit, outlines } };
       }
-      case "run":
-        return {
-          ...effect,
-          type: "ran",
-          run: { ok: effect.purpose === "base" || work.testsOk, command: "test", output: "out" },
-        };
+      case "run": {
+        const run = { ok: work.testsOk, command: "test", output: "out" };
+        return effect.purpose === "tests"
+          ? testedByExitCode(effect.commit, run, true)
+          : { ...effect, type: "ran", run };
+      }
       case "record":
         return { type: "recorded", tip, changed: [], shown: { changes: [], moreChanges: 0, files: [] } };
       case "save":
@@ -222,7 +223,7 @@ function play(name, moves) {
       feed({
         type: "result",
         key: (state.effects.awaiting?.key ?? 1) - 1,
-        result: { type: "ran", purpose: "tests", commit: work.commit, run },
+        result: testedByExitCode(work.commit, run, true),
       });
     } else if (move.is === "result" && state.effects.awaiting) answer(move.good, move.report);
   }

@@ -5,6 +5,7 @@ import { contextBlock } from "../../src/process/words/context.js";
 import { prompt } from "../../src/process/words/prompt.js";
 import { appendToSection, outline } from "../../src/reading/artifact.js";
 import { history } from "./walk-git.js";
+import { testedByExitCode } from "./walk-tests.js";
 import { goodWork } from "./walk-work.js";
 
 export const PULL = 7;
@@ -105,9 +106,12 @@ export function world({ rules, config, files, dir, state, now }) {
     },
     run({ purpose, commit, commands }) {
       seen.runs.push(purpose);
-      const word = purpose === "checks" ? "LINT" : "BUG";
-      const fault = Object.values(git.files(commit)).find((text) => text.includes(word));
-      return { type: "ran", purpose, commit, run: { ok: !fault, command: commands.at(-1), output: fault ?? "ok" } };
+      const on = (id) => {
+        const fault = Object.values(git.files(id)).find((text) => text.includes(purpose === "checks" ? "LINT" : "BUG"));
+        return { ok: !fault, command: commands.at(-1), output: fault ?? "ok" };
+      };
+      if (purpose === "checks") return { type: "ran", purpose, commit, run: on(commit) };
+      return testedByExitCode(commit, on(commit), on(base).ok);
     },
     record({ tip, bookkeeping, show }) {
       const commit = git.commit(tip.commit, laid(tip, bookkeeping));

@@ -10,7 +10,7 @@ export default function show(options: Options, name: string): Promise<void> {
     const item = await operations.show({ workItem });
     const comments = item.comments.map(({ id, author, body, own, at }) => ({ id, author, body, own, at }));
     const width = widthFor(process.stdout);
-    printResult(options, { ...itemJson(item), comments }, () =>
+    printResult(options, { ...itemJson(item), evidence: item.evidence, comments }, () =>
       [summaryText(item), readable(item.body, width), ...comments.map((comment) => commentText(comment, width))]
         .filter(Boolean)
         .join("\n\n"),

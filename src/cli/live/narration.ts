@@ -17,6 +17,11 @@ function blocked({ messages }: JournalEvent): string {
 }
 
 function testsRan({ purpose, ok }: JournalEvent): string {
+  if (purpose === "repeat")
+    return paint("dim", `    Run once more, they ${ok ? "pass, so they are flaky" : "fail again"}.`);
+  if (purpose === "base-tests")
+    return paint(ok ? "dim" : "yellow", `    The base's own tests ${ok ? "pass" : "fail"} on this code.`);
+  if (purpose === "new-tests") return paint("dim", `    The new tests ${ok ? "pass" : "fail"} on the base's code.`);
   if (purpose === "base") return paint("dim", `    Without the change they ${ok ? "pass" : "fail too"}.`);
   const what = purpose === "checks" ? "Checks" : "Tests";
   const result = ok ? paint("green", `✓ ${what} pass`) : paint("red", `✗ ${what} fail`);

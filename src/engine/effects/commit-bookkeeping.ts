@@ -1,5 +1,7 @@
 import { LoopError } from "../../errors.js";
 import type { Bookkeeping, EffectOf } from "../../process/effects.js";
+import type { ChangedFile } from "../../process/evidence/facts.js";
+import { cautionsOf } from "../../process/evidence/summary.js";
 import type { Tip } from "../../process/facts.js";
 import type { Result } from "../../process/inputs.js";
 import type { Approvals, Shown } from "../../process/state/gate.js";
@@ -9,7 +11,8 @@ import { cut, redact } from "../../reading/inert.js";
 import type { EffectContext } from "./context.js";
 import { changedByHand } from "./external-changes.js";
 
-const CHANGES_SHOWN = 20;
+/** More than a comment could name. */
+const CHANGES_SHOWN = 3000;
 
 /** Null for a file that is too large: the gate that reads it says so. */
 const unlessRefused = <T>(reading: Promise<T>): Promise<T | null> =>
@@ -75,12 +78,15 @@ async function show(
   const { branchInfo, tracker, workspace } = context;
   const [texts, all] = await Promise.all([
     unlessRefused(context.specFiles(files, tip)),
-    workspace.changes(branchInfo.baseCommit, tip.commit),
+    workspace.compare(branchInfo.baseCommit, tip.commit),
   ]);
   const forge = branchInfo.specOffBranch || branchInfo.byHand ? null : tracker.forge;
+  const cautioned = new Set(cautionsOf(context.state).flatMap(({ paths }) => paths));
+  const rank = ({ path, from = "" }: ChangedFile) =>
+    cautioned.has(path) || cautioned.has(from) ? 0 : path.startsWith(`${branchInfo.dir}/`) ? 2 : 1;
   const changes = all
-    .filter(({ path }) => !path.endsWith(`/${STATE_FILE}`))
-    .sort((a, b) => Number(a.path.startsWith(branchInfo.dir)) - Number(b.path.startsWith(branchInfo.dir)));
+    .filter(({ path }) => path !== `${branchInfo.dir}/${STATE_FILE}`)
+    .sort((a, b) => rank(a) - rank(b));
   return {
     changes: changes.slice(0, CHANGES_SHOWN),
     onlyFilledIn: await onlyFilledIn(context, tip),

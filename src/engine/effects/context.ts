@@ -27,7 +27,13 @@ export class ItemAccess {
     const { ref } = this.state;
     const branchInfo = this.state.branch.info;
     const aside = branchInfo?.specOffBranch ? branchInfo.dir : undefined;
-    return this.ports.workspace({ item: ref, repo: this.repo, remote: () => this.tracker.remote(), aside });
+    return this.ports.workspace({
+      item: ref,
+      repo: this.repo,
+      remote: () => this.tracker.remote(),
+      aside,
+      report: branchInfo?.config.commands.report,
+    });
   }
   /** The person's own checkout, if they drive the item by hand. */
   get folder(): Folder | null {

@@ -5,7 +5,9 @@ import type { Result } from "../../process/inputs.js";
 import type { Inspection } from "../../process/state/position.js";
 import { outline } from "../../reading/artifact.js";
 import { redact } from "../../reading/inert.js";
+import { baseResult } from "./base-results.js";
 import type { EffectContext } from "./context.js";
+import { testCommit } from "./test-commit.js";
 
 /** Gates read blobs from the mirror, and the journal keeps only their outlines. */
 export async function inspect(context: EffectContext, { tip, files, since }: EffectOf<"inspect">): Promise<Result> {
@@ -41,6 +43,15 @@ export async function match(
 
 export async function run(context: EffectContext, { purpose, commit, commands }: EffectOf<"run">): Promise<Result> {
   const { workspace, branchInfo, signal, ports } = context;
+  if (purpose === "tests") {
+    const { config, baseCommit, dir, byHand } = branchInfo;
+    const request = { workspace, config, commit, baseCommit, dir, byHand, secrets: ports.secrets, signal };
+    const { failedEarlier } = context.state.tests;
+    const tested = await context.inSlot(() =>
+      testCommit({ ...request, failedEarlier, baseResult: (once) => baseResult(context, once) }),
+    );
+    return { type: "ran", purpose, commit, ...tested };
+  }
   const { setup } = branchInfo.config.commands;
   const run = await context.inSlot(() => workspace.run({ commit, setup, commands, byHand: branchInfo.byHand }, signal));
   signal.throwIfAborted();

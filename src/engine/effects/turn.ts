@@ -1,4 +1,5 @@
 import type { EffectOf } from "../../process/effects.js";
+import { ignoredWork } from "../../process/evidence/dropped.js";
 import type { TurnFault } from "../../process/facts.js";
 import type { Result } from "../../process/inputs.js";
 import { commitMessage, cut, redact } from "../../reading/inert.js";
@@ -68,7 +69,7 @@ async function takeTurn(context: EffectContext, effect: Turn): Promise<Result> {
     if (!work) throw new Error(words.checkoutGone);
     // After an answer at a gate, or with the graph disabled, the item waits and nothing else would end the process.
     if (state.gate || !state.arming?.loop) await ports.agents.release(state.ref);
-    return { ...ran, report, work };
+    return { ...ran, report, work: { ...work, ignored: ignoredWork(work.ignored, report) } };
   } catch (error) {
     await ports.agents.release(state.ref);
     return { ...ran, fault: { kind: "error", message: words.notCaptured(error) } };

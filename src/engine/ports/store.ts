@@ -1,4 +1,5 @@
 import type { Effect, Lane } from "../../process/effects.js";
+import type { TestRun } from "../../process/evidence/facts.js";
 import type { Happening, Input } from "../../process/inputs.js";
 import type { ItemState } from "../../process/state/item.js";
 import type { Step } from "../../process/step.js";
@@ -74,6 +75,9 @@ export interface Store {
   ownerOf(repo: string, pull: number): Promise<string | null>;
   watched(repo: string): Promise<{ ref: string; pull: number }[]>;
   cursor(name: string): Promise<Cursor | null>;
+  /** What the tests gave on a base commit. It is kept for 30 days. */
+  baseResult(key: string): Promise<TestRun | null>;
+  keepBaseResult(key: string, run: TestRun): Promise<void>;
   /** Null if no turn since then reported a cost. */
   usdSince(at: string): Promise<number | null>;
   totals(): Promise<Pick<Health, "items" | "oldestWaitSince" | "inbox" | "outbox" | "failing" | "turns">>;

@@ -1,3 +1,4 @@
+import type { Blend, ChangedFile, ReportFile } from "../../process/evidence/facts.js";
 import type { FileChange, RunResult, Tip } from "../../process/facts.js";
 
 export interface Remote {
@@ -18,6 +19,8 @@ export interface Site {
   remote(): Promise<Remote>;
   /** A folder to keep off the branch: its files go into `Tip.aside`, beside all of `Tip.commit`'s own. */
   aside?: string;
+  /** The glob of the test reports. New ones in the checkout are not the agent's work. */
+  report?: string;
 }
 
 export interface Captured {
@@ -27,6 +30,8 @@ export interface Captured {
   changed: string[];
   /** Changes that were left out of the commit. */
   refused: { path: string; why: "protected" | "submodule" | "lfs" }[];
+  /** Files that were written since the last capture, and that git ignores. Dependencies and caches are left out. */
+  ignored: string[];
   /** Files of a merge that still hold conflict markers. */
   unresolved: string[];
 }
@@ -64,6 +69,10 @@ export interface Workspace {
   digest(commit: string, folder: string): Promise<string>;
   mergeBase(a: string, b: string): Promise<string | null>;
   changes(from: string, to: string): Promise<FileChange[]>;
+  /** As `changes`, with renames found. */
+  compare(from: string, to: string): Promise<ChangedFile[]>;
+  /** A commit for `run` alone: `commit`, with parts of `other`. */
+  blend(commit: string, other: string, parts: Blend): Promise<string>;
   /** A unified diff, cut visibly at 1 MB. */
   patch(from: string, to: string): Promise<string>;
   /** Merges in the mirror. `commit` is `ours` if it holds `theirs`, and `theirs` if that holds `ours`. */
@@ -92,11 +101,12 @@ export interface Workspace {
    * Null if there is no checkout.
    */
   capture(message: string, guarded: string[]): Promise<Captured | null>;
-  /** Runs `setup` and then each command, until one fails, on a clean copy of the commit. An abort throws its reason. */
+  /** Runs `setup` and then each command, until one fails, on a clean copy of the commit. An abort throws its reason.
+   * Files that match `report` are deleted before each command, and given back as `reports` unless the set-up failed. */
   run(
-    run: { commit: string; setup: string | null; commands: string[]; byHand: boolean },
+    run: { commit: string; setup: string | null; commands: string[]; report?: string; byHand: boolean },
     signal: AbortSignal,
-  ): Promise<RunResult>;
+  ): Promise<RunResult & { reports?: ReportFile[] }>;
   /** Deletes the checkout, the test copies, the package cache and the agents' homes. Commits and the transcript stay. */
   release(): Promise<void>;
 

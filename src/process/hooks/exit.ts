@@ -25,7 +25,7 @@ const verifyTests: ExitHook = ({ tests }) => {
       return { ...pass(), caveat: findings.testsWaived };
     case "failed":
       return {
-        ...blockOn([findings.testsFailed(tests.command, tests.onBaseToo)]),
+        ...blockOn(tests.messages),
         output: tests.output,
         onBaseToo: tests.onBaseToo,
       };

@@ -15,7 +15,7 @@ export interface HookInput {
   outline(name: string): Outline | null;
   tests:
     | { result: "unconfigured" | "unknown" | "passed" | "waived" }
-    | { result: "failed"; command: string; output: string; onBaseToo: boolean };
+    | { result: "failed"; messages: string[]; output: string; onBaseToo: boolean };
   unfinishedInnerLoops: number[];
   /** At a gate: the replies that count, oldest first. */
   replies: Reply[];

@@ -1,4 +1,5 @@
-import type { FileChange, NotificationKind, Tip } from "../facts.js";
+import type { ChangedFile } from "../evidence/facts.js";
+import type { NotificationKind, Tip } from "../facts.js";
 import type { GateKind } from "../loop.js";
 import type { LogEntry } from "./branch.js";
 
@@ -21,7 +22,8 @@ export interface Reply {
 
 /** What a request shows. */
 export interface Shown {
-  changes: FileChange[];
+  changes: ChangedFile[];
+  /** How many more files changed than could be kept. */
   moreChanges: number;
   /** Approved artifacts that have only had their boxes ticked, or results or feedback added. */
   onlyFilledIn?: string[];

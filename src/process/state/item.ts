@@ -5,6 +5,7 @@ import { type AgentState, newAgent } from "./agent.js";
 import type { Arming } from "./arming.js";
 import { type BranchState, branchForNewWalk, newBranch } from "./branch.js";
 import { type EffectsInFlight, effectsForNewWalk, newEffects } from "./effects-in-flight.js";
+import { type EvidenceState, newEvidence } from "./evidence.js";
 import { type Approvals, type Gate, newApprovals } from "./gate.js";
 import { newPosition, type Position, positionForNewWalk } from "./position.js";
 import { newPosted, type Posted } from "./posted.js";
@@ -33,6 +34,7 @@ export interface ItemState {
   branch: BranchState;
   agent: AgentState;
   tests: TestsState;
+  evidence: EvidenceState;
   gate: Gate | null;
   approvals: Approvals;
   pullRequest: PullRequestState;
@@ -52,6 +54,7 @@ export const newItem = (ref: string): ItemState => ({
   branch: newBranch(),
   agent: newAgent(),
   tests: newTests(),
+  evidence: newEvidence(),
   gate: null,
   approvals: newApprovals(),
   pullRequest: newPullRequest(),
@@ -72,6 +75,7 @@ export const itemForNewWalk = (item: ItemState, arming: Arming, ticket: Ticket, 
   branch: branchForNewWalk(item.branch),
   agent: newAgent(),
   tests: newTests(),
+  evidence: newEvidence(),
   gate: null,
   approvals: newApprovals(),
   pullRequest: pullRequestForNewWalk(item.pullRequest),

@@ -1,19 +1,20 @@
+import type { TestEvidence } from "../evidence/facts.js";
 import type { RunResult } from "../facts.js";
 
-export interface TestRun extends RunResult {
+export interface TestedCommit extends RunResult, TestEvidence {
   commit: string;
   /** The digest of the files outside the spec folder. */
   code: string;
-  /** Whether the base passes. It is only tested when the commit fails. */
-  baseOk: boolean | null;
   /** Files outside the spec folder may have changed since. */
   outdated: boolean;
 }
 
 export interface TestsState {
-  last: TestRun | null;
+  last: TestedCommit | null;
   /** A person resumed past tests that fail on the base too. */
   waived: boolean;
+  /** The tests that failed on earlier commits of this walk. */
+  failedEarlier: string[];
 }
 
-export const newTests = (): TestsState => ({ last: null, waived: false });
+export const newTests = (): TestsState => ({ last: null, waived: false, failedEarlier: [] });

@@ -8,10 +8,12 @@ import type { Inspection } from "../state/position.js";
 import type { StepDraft } from "../step-draft.js";
 import { findings } from "../words/findings.js";
 import { notices } from "../words/notices.js";
+import { notePassed } from "./final-checks.js";
 import { escalate } from "./holds.js";
 import { close, leave, nextToRun, nodeRecord, park, returnTo, sendBack } from "./pointer.js";
 
 const FAILURES_IN_A_ROW = 3;
+const FAILURES_REMEMBERED = 200;
 
 export function hookInputOf(draft: StepDraft, replies: Reply[] = []): HookInput {
   const { state } = draft;
@@ -38,10 +40,10 @@ export function testsOf(draft: StepDraft): HookInput["tests"] {
   const tests = draft.state.tests.last;
   if (!draft.branchInfo.config.commands.test) return { result: "unconfigured" };
   if (!tests || tests.code !== visit.inspection?.code) return { result: "unknown" };
-  if (tests.ok) return { result: "passed" };
-  if (tests.baseOk === null) return { result: "unknown" };
-  if (!tests.baseOk && waived) return { result: "waived" };
-  return { result: "failed", command: tests.command, output: tests.output, onBaseToo: !tests.baseOk };
+  if (tests.verdict === "passed") return { result: "passed" };
+  const onBaseToo = tests.verdict === "unclear";
+  if (tests.verdict === "excused" || (onBaseToo && waived)) return { result: "waived" };
+  return { result: "failed", messages: findings.testsFailed(tests), output: tests.output, onBaseToo };
 }
 
 export function inspect(draft: StepDraft): void {
@@ -60,29 +62,23 @@ export function inspected({ state }: StepDraft, inspection: Inspection): void {
   if (state.tests.last) state.tests.last.outdated = state.tests.last.code !== inspection.code;
 }
 
-/** Runs the tests on the commit, or on the base once the commit has failed them. */
 export function runTests(draft: StepDraft): void {
-  const { visit } = draft.state.position;
-  const tests = draft.state.tests.last;
   const commands = [draft.branchInfo.config.commands.test ?? ""];
-  const failed = tests !== null && tests.code === visit.inspection?.code;
-  const commit = failed ? draft.branchInfo.baseCommit : draft.tip.commit;
-  draft.await({ type: "run", purpose: failed ? "base" : "tests", commit, commands });
+  draft.await({ type: "run", purpose: "tests", commit: draft.tip.commit, commands });
 }
 
-export function ran(draft: StepDraft, { purpose, commit, run }: ResultOf<"ran">): void {
-  const { state } = draft;
-  draft.emit("tests.ran", { node: draft.node.id, purpose, commit, command: run.command, ok: run.ok });
-  if (purpose === "checks") state.position.visit.checks = run;
-  if (purpose === "tests")
-    state.tests.last = {
-      ...run,
-      commit,
-      code: state.position.visit.inspection?.code ?? "",
-      baseOk: null,
-      outdated: false,
-    };
-  if (purpose === "base" && state.tests.last) state.tests.last.baseOk = run.ok;
+export function ran(draft: StepDraft, result: ResultOf<"ran">): void {
+  const { position, tests } = draft.state;
+  const { purpose, commit, run } = result;
+  const runs = result.purpose === "tests" ? result.runs : [{ purpose, commit, command: run.command, ok: run.ok }];
+  for (const one of runs) draft.emit("tests.ran", { node: draft.node.id, ...one });
+  if (result.purpose === "checks") position.visit.checks = run;
+  else {
+    tests.last = { ...run, ...result.evidence, commit, code: position.visit.inspection?.code ?? "", outdated: false };
+    tests.failedEarlier = [...new Set([...tests.failedEarlier, ...result.evidence.failing])].slice(
+      -FAILURES_REMEMBERED,
+    );
+  }
 }
 
 /** Judges the commit that a turn left, first asking for whatever the exit chain has yet to see. */
@@ -105,6 +101,7 @@ export function judge(draft: StepDraft): void {
     return draft.await({ type: "run", purpose: "checks", commit: draft.tip.commit, commands });
   if (checks && !checks.ok)
     return block(draft, { messages: [findings.checkFailed(checks.command)], output: checks.output });
+  notePassed(draft, commands);
 
   moveOn(draft, verdict.outcome ?? verdict.status, verdict.caveat);
 }

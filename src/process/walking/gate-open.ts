@@ -2,6 +2,7 @@ import type { Pull } from "../facts.js";
 import { isBareApproval } from "../hooks/answers.js";
 import { notify } from "../hooks/entry.js";
 import type { ResultOf } from "../inputs.js";
+import type { Shown } from "../state/gate.js";
 import type { StepDraft } from "../step-draft.js";
 import { findings } from "../words/findings.js";
 import { notices } from "../words/notices.js";
@@ -9,6 +10,7 @@ import { request } from "../words/requests.js";
 import { nodeToRecheck, testsApply } from "./conditions.js";
 import { inspect, runTests, sendBackFailure, testsOf } from "./exit-checks.js";
 import { saved } from "./external-changes.js";
+import { checksSoFar, checksToRepeat, notePassed } from "./final-checks.js";
 import { approachLastGate, close, park } from "./pointer.js";
 import { commitBookkeeping, openPull, pushEffect } from "./publish.js";
 
@@ -18,17 +20,31 @@ import { commitBookkeeping, openPull, pushEffect } from "./publish.js";
 export function retest(draft: StepDraft): void {
   const { state, gate, atLastGate } = draft;
   if (atLastGate && nodeToRecheck(draft)) return leaveToRecheck(draft);
-  if (!testsApply(draft)) return draft.go("commit");
-  if (!state.position.visit.inspection) return inspect(draft);
-  const tests = testsOf(draft);
-  if (tests.result === "unknown") return runTests(draft);
-  if (tests.result !== "failed" || !atLastGate) {
-    delete state.position.failures[draft.node.id];
-    return draft.go("commit");
+  const hasChecks = atLastGate && checksSoFar(draft).length > 0;
+  if ((testsApply(draft) || hasChecks) && !state.position.visit.inspection) return inspect(draft);
+  const tests = testsApply(draft) ? testsOf(draft) : null;
+  if (tests?.result === "unknown") return runTests(draft);
+  if (tests?.result === "failed" && atLastGate) {
+    if (gate.again) state.pullRequest.reopenedBy = "tests";
+    return sendBackFailure(draft, tests);
   }
-  if (gate.again) state.pullRequest.reopenedBy = "tests";
-  const { command, output, onBaseToo } = tests;
-  sendBackFailure(draft, { messages: [findings.testsFailed(command, onBaseToo)], output, onBaseToo });
+  const commands = hasChecks && checksToRepeat(draft);
+  if (commands) return repeatChecks(draft, commands);
+  delete state.position.failures[draft.node.id];
+  draft.go("commit");
+}
+
+function repeatChecks(draft: StepDraft, commands: string[]): void {
+  const { visit } = draft.state.position;
+  const run = visit.checks;
+  if (!run) return draft.await({ type: "run", purpose: "checks", commit: draft.tip.commit, commands });
+  if (!run.ok) {
+    if (draft.gate.again) draft.state.pullRequest.reopenedBy = "check";
+    return sendBackFailure(draft, { messages: [findings.checkFailed(run.command)], output: run.output });
+  }
+  notePassed(draft, commands);
+  visit.checks = null;
+  retest(draft);
 }
 
 /** A yes that came with the push was for code which a step has yet to judge. */
@@ -46,6 +62,10 @@ export function commitForGate(draft: StepDraft): void {
   commitBookkeeping(draft, { files: draft.gate.files, inFull: draft.gate.inFull });
 }
 
+/** The config that a first item adds to a repository is our own work. */
+const hasCode = ({ changes }: Shown, dir: string): boolean =>
+  changes.some(({ path }) => !path.startsWith(`${dir}/`) && !path.startsWith(".the-loop/"));
+
 /** Bookkeeping was committed. A gate that is opening goes on to push it; otherwise the push is all that is left to do. */
 export function recorded(draft: StepDraft, result: ResultOf<"recorded">): void {
   const { state } = draft;
@@ -55,6 +75,7 @@ export function recorded(draft: StepDraft, result: ResultOf<"recorded">): void {
     const { onlyFilledIn = [] } = result.shown;
     state.approvals.changedSince = state.approvals.changedSince.filter((name) => !onlyFilledIn.includes(name));
     state.gate.shown = result.shown;
+    if (draft.atLastGate) state.evidence.hasCode = state.branch.hasWork && hasCode(result.shown, draft.branchInfo.dir);
     return draft.go("push");
   }
   state.effects.due.push = true;

@@ -124,7 +124,12 @@ function takeWork(draft: StepDraft, work: Work, merged: string | null): string[]
     state.agent.editedStateFile = true;
     draft.emit("graph.state_file_overwritten", { path });
   }
-  return work.refused.filter((file) => !isStateFile(file)).map(({ path, why }) => findings.refused(path, why));
+  const refused = work.refused.filter((file) => !isStateFile(file));
+  const dropped = [...refused, ...(work.ignored ?? []).map((path) => ({ path, why: "ignored" as const }))];
+  state.evidence.dropped = [
+    ...new Map([...state.evidence.dropped, ...dropped].map((file) => [file.path, file])).values(),
+  ];
+  return refused.map(({ path, why }) => findings.refused(path, why));
 }
 
 function answered(draft: StepDraft, report: string, work: Work, thread: number): void {

@@ -7,14 +7,18 @@ export function workChanged(draft: StepDraft, paths: string[]): void {
   const { dir, specOffBranch } = draft.branchInfo;
   const code = paths.filter((path) => !path.startsWith(`${dir}/`));
   branch.hasWork ||= !specOffBranch || code.length > 0;
-  if (tests.last) tests.last.outdated = true;
+  // A merge changes the code though it may name no path.
+  const isCode = code.length > 0 || paths.length === 0;
+  if (tests.last) tests.last.outdated ||= isCode;
+  const { evidence } = draft.state;
+  evidence.dropped = evidence.dropped.filter(({ path }) => !paths.includes(path));
+  if (isCode) evidence.hasCode = null;
   Object.assign(position.visit, { repeat: null, inspection: null, checks: null });
 
   const approved = Object.keys(approvals.files).filter((name) => paths.includes(`${dir}/${name}`));
   approvals.changedSince = [...new Set([...approvals.changedSince, ...approved])];
 
-  // A merge changes the code though it may name no path.
-  if (code.length === 0 && paths.length > 0) return;
+  if (!isCode) return;
   const affected = (arming?.loop?.nodes ?? []).filter(({ run, when }) => run || (when && code.some(matchesAny(when))));
   position.outdated = [...new Set([...position.outdated, ...affected.map(({ id }) => id)])];
   position.touched = null;

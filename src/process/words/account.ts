@@ -1,26 +1,19 @@
 import { inline } from "../../reading/inert.js";
+import { cautionsOf } from "../evidence/summary.js";
 import { hasReviewer } from "../loop.js";
 import { declaredSkips } from "../skips.js";
 import { progressOf } from "../status.js";
 import type { StepDraft } from "../step-draft.js";
-import { bullets, code, codes, person, short } from "./markdown.js";
+import { bullets, codes, person } from "./markdown.js";
+import { testsLine } from "./tests.js";
 
 /** The product's own account of a walk, which goes beneath whatever the agent says of it. */
 
-export function testsLine(draft: StepDraft): string {
-  const tests = draft.state.tests.last;
-  if (!draft.branchInfo.config.commands.test) {
-    const where = `\`commands.test\` in \`.the-loop/harness-config.yaml\`${draft.isLocal ? "" : " on the base branch"}`;
-    return `**Tests:** skipped, since no test command is configured (${where})`;
-  }
-  if (!tests) return "**Tests:** not run";
-  const result = tests.ok ? "passed" : tests.baseOk === false ? "failing, also on the base" : "failing";
-  const since = tests.outdated
-    ? "; **the code has changed since, and was not tested**"
-    : "; only the spec folder has changed since";
-  const on = `${short(tests.commit)}${tests.commit === draft.tip.commit ? "" : since}`;
-  return `**Tests:** ${result} (${code(tests.command)}, run by the-loop on ${on})`;
-}
+/** The cautions, and then the tests. */
+export const evidenceLines = (draft: StepDraft): string[] => [
+  ...cautionsOf(draft.state).map(({ text }) => `**Caution:** ${text}`),
+  testsLine(draft),
+];
 
 export function account(draft: StepDraft): string {
   const { stateFile, arming } = draft.state;
@@ -36,8 +29,8 @@ export function account(draft: StepDraft): string {
     skippers.set(who, [...(skippers.get(who) ?? []), id]);
   }
   return bullets([
+    ...evidenceLines(draft),
     `**Loop:** \`${stateFile.loop}\`, chosen by ${by}${hasReviewer(draft.loop) ? "" : ". No automated review ran"}`,
-    testsLine(draft),
     ...[...skippers].map(([who, ids]) => `**Skipped** by ${who}: ${codes(ids)}`),
     ...stateFile.forced.map(
       ({ from, to, by, reason }) =>

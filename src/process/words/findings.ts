@@ -1,4 +1,6 @@
+import type { TestedCommit } from "../state/tests.js";
 import type { Declaration, StateFile } from "../state-file.js";
+import { listed } from "./cautions.js";
 
 const either = (names: string[]) => names.join(" or ");
 
@@ -23,8 +25,11 @@ export const findings = {
   unticked: (text: string, at: string) => `a box is not ticked: ${text} (${at})`,
   droppedTerm: (term: string, at: string) => `the requirements speak of a "${term}", and this file does not (${at})`,
 
-  testsFailed: (command: string, onBaseToo: boolean) =>
-    `the tests fail: \`${command}\`${onBaseToo ? ". They also fail on the base, so leave unrelated failures alone" : ""}`,
+  testsFailed: ({ command, verdict, failing, failingOnBase }: TestedCommit) => [
+    `the tests fail: \`${command}\`${verdict === "unclear" ? ". They also fail on the base, so leave unrelated failures alone" : ""}`,
+    ...(failing.length > 0 ? [`its report shows these failing: ${listed(failing)}`] : []),
+    ...(failingOnBase.length > 0 ? [`these fail on the base too, so leave them alone: ${listed(failingOnBase)}`] : []),
+  ],
   checkFailed: (command: string) => `the repository's check fails: \`${command}\``,
   commandFailed: (command: string) => `this command fails: \`${command}\``,
   commandNotRun: (command: string) => `the-loop has yet to run \`${command}\``,

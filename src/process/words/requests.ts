@@ -1,6 +1,8 @@
+import { cautionsOf } from "../evidence/summary.js";
 import type { Shown } from "../state/gate.js";
 import type { StepDraft } from "../step-draft.js";
-import { account, testsLine } from "./account.js";
+import { account, evidenceLines } from "./account.js";
+import { changeList } from "./changes.js";
 import { checklist } from "./checklist.js";
 import { bullets, code, paragraphs, quotation, short } from "./markdown.js";
 
@@ -14,6 +16,9 @@ Goal: what should be different afterwards
 Success criteria:
 - something that can be checked
 \`\`\``;
+
+/** A forge takes 65,536 characters, and the markers and the last line need some. */
+const LONGEST_REQUEST = 62_000;
 
 const REOPENED = {
   check: "a check failed on the pull request",
@@ -35,7 +40,9 @@ export function request(draft: StepDraft): string {
     : state.branch.pushed
       ? ` on ${code(draft.branchInfo.branch)}`
       : "";
-  return paragraphs(
+  const cautions = cautionsOf(state);
+  const hasEvidence = gate.again || state.tests.last || cautions.length > 0;
+  const body = paragraphs(
     gate.kind === "review" ? "### Ready for your review" : `### Approval needed: \`${node.id}\``,
     state.pullRequest.reopenedBy &&
       `I ask again because ${REOPENED[state.pullRequest.reopenedBy]}, and the agent has worked on that. Earlier answers no longer count.`,
@@ -46,10 +53,16 @@ export function request(draft: StepDraft): string {
       : hasWork
         ? `Under review: commit ${short(draft.tip.commit)}${where}.`
         : `No file was changed, as of commit ${short(draft.tip.commit)}.`,
+    cautions.length > 0 &&
+      `**Read the ${cautions.length > 1 ? `${cautions.length} cautions` : "caution"} below before you answer.**`,
     report && quotation(report, 20_000),
     ...(gate.shown?.files ?? []).map(file),
-    draft.atLastGate && gate.shown && changes(gate.shown),
-    draft.atLastGate ? `**the-loop's record**\n\n${account(draft)}` : gate.again && bullets([testsLine(draft)]),
+    draft.atLastGate ? `**the-loop's record**\n\n${account(draft)}` : hasEvidence && bullets(evidenceLines(draft)),
+  );
+  const cautioned = new Set(cautions.flatMap(({ paths }) => paths));
+  return paragraphs(
+    body,
+    draft.atLastGate && gate.shown && changeList(gate.shown, cautioned, LONGEST_REQUEST - body.length),
     gate.kind === "review"
       ? `Reply \`done\` to finish${open ? ", or merge the pull request" : ""}. Any other reply goes to the agent as more work.`
       : `Reply \`approved\`, or \`changes requested\` with what to change${open ? ", or review the pull request" : ""}. Any other reply goes to the agent as a question.`,
@@ -61,13 +74,4 @@ function file({ path, url, text }: Shown["files"][number], _at: number, all: Sho
   return text === null
     ? `Read ${name}.`
     : paragraphs(`${name}:`, quotation(text.replace(/^\uFEFF?---\r?\n.*?\n---\s*\n/s, ""), 36_000 / all.length));
-}
-
-function changes({ changes, moreChanges }: Shown): string | false {
-  const rows = changes.map(
-    ({ path, added, removed }) => `${code(path.slice(-150))} ${added === null ? "binary" : `+${added} −${removed}`}`,
-  );
-  return (
-    rows.length > 0 && paragraphs("**Changed**", bullets([...rows, moreChanges > 0 && `and ${moreChanges} more files`]))
-  );
 }

@@ -28,6 +28,8 @@ export function shareWorkspaces(open: Ports["workspace"], commits: Commits, stor
       push: needing(own.push, first),
       mergeBase: needing(own.mergeBase, both),
       changes: needing(own.changes, both),
+      compare: needing(own.compare, both),
+      blend: needing(own.blend, (a, b, _) => [a, b]),
       patch: needing(own.patch, both),
       merge: needing(own.merge, both),
       begin: needing(own.begin, ({ tip, merge }, _) => [...commitsOf(tip), ...(merge ? [merge] : [])]),

@@ -18,6 +18,12 @@ function arming({ by, at, words, loop, agent, byHand }: Stored): Stored {
   return { by, at, words, ...how, loop: loadLoop(loop) };
 }
 
+/** Format 1 knew a run by its exit code alone. */
+function testedCommit({ baseOk, ...run }: Stored): Stored {
+  const verdict = run.ok ? "passed" : baseOk === false ? "unclear" : "failed";
+  return { ...run, verdict, counts: null, failing: [], failingOnBase: [], flaky: [], newTests: null, cautions: [] };
+}
+
 function state(old: Stored): Stored {
   const { evidence, ...visit } = old.visit;
   const { record: commit, ...due } = old.chores;
@@ -61,7 +67,7 @@ function state(old: Stored): Stored {
       report: old.report,
       editedStateFile: old.editedStateFile,
     },
-    tests: { last: old.tests, waived: old.testsWaived },
+    tests: { last: old.tests && testedCommit(old.tests), waived: old.testsWaived },
     gate: old.gate,
     approvals: { files: Object.fromEntries(approved), changedSince: old.changedSinceApproval },
     pullRequest: {
@@ -80,6 +86,8 @@ function state(old: Stored): Stored {
 
 function input(old: Stored): Stored {
   if (old.type !== "result") return old;
+  // The base was run by an effect of its own, and now one effect makes every run. So the tests are asked for afresh.
+  if (old.result.type === "ran" && old.result.purpose !== "checks") return { ...old, result: { type: "done" } };
   const { place, evidence, ...result } = old.result;
   return {
     ...old,
@@ -90,6 +98,7 @@ function input(old: Stored): Stored {
 const effect: Upgrade["effect"] = ({ news, bookkeeping, ...rest }, item) => ({
   ...(rest.type === "place" && prepareEffect(item)),
   ...rest,
+  ...(rest.purpose === "base" && { purpose: "tests", commit: item.branch.tip?.commit }),
   ...(news && { messages: news }),
   ...(bookkeeping && { bookkeeping: { stateFile: bookkeeping.stateFile, logEntries: bookkeeping.notes } }),
 });

@@ -1,4 +1,5 @@
 import type { Captured } from "../../engine/ports/workspace.js";
+import { matchesAny } from "../../process/globs.js";
 import { identityOf, nextTip } from "../git/commits.js";
 import type { Objects } from "../git/objects.js";
 import { edit, entryAt, same, toBytes } from "../git/trees.js";
@@ -6,6 +7,7 @@ import { type Checkout, finishPendingStep, stillConflicted, workIn } from "./che
 import { type CheckoutState, lastCheckpoint, saveCheckoutState } from "./checkout-state.js";
 import { collectTree } from "./clone.js";
 import { createGuard, type Guard, splitByGuard } from "./guard.js";
+import { watchIgnored } from "./ignored.js";
 
 /** The agent may not resolve a conflict in a path that it may not change, so that takes the merged-in side. */
 async function decidedConflicts(objects: Objects, guard: Guard, { conflicts, begun }: CheckoutState) {
@@ -26,12 +28,16 @@ export async function capture(
   const { clone, objects, statePath } = checkout;
   const state = await finishPendingStep(checkout, stored);
   const [left, last] = [state.begun.tree, lastCheckpoint(state)];
+  const { report } = clone.mirror.site;
+  const isReport = matchesAny(report ? [report] : []);
+  const ignored = watchIgnored(clone.privateGitDir, clone.access.cwd);
   const [taken, identity, guard] = await Promise.all([
     collectTree(clone, state.linked, last.tree),
     identityOf(clone.mirror),
     createGuard(objects, left, guarded),
   ]);
-  const { accepted, refused } = await splitByGuard(guard, await workIn(objects, state, left, taken.tree));
+  const work = (await workIn(objects, state, left, taken.tree)).filter(({ path, from }) => from || !isReport(path));
+  const { accepted, refused } = await splitByGuard(guard, work);
   const decided = await decidedConflicts(objects, guard, state);
   const tree = await edit(objects, left, [...accepted, ...decided]);
 
@@ -50,6 +56,7 @@ export async function capture(
     tip,
     changed: accepted.map(({ path }) => path),
     refused: [...named].map(([path, why]) => ({ path, why })),
+    ignored: ignored().filter((path) => !isReport(path)),
     unresolved: (await stillConflicted(objects, tree, state.conflicts)).map(({ path }) => path),
   };
 }

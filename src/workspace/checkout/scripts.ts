@@ -1,3 +1,5 @@
+import { LIST_IGNORED } from "./ignored.js";
+
 /**
  * Shell scripts that run inside the sandbox, in a checkout. They keep an index of their own in `$PRIVATE_GIT`, a git folder
  * that the agent never sees, so nothing that it does to `.git` can hide a file or start a program.
@@ -64,6 +66,7 @@ echo >"$PRIVATE_GIT/compared"
 ! private_git update-index -q --refresh >&2 || sure
 add || { rm -f "$PRIVATE_GIT/index"; private_git read-tree "$BASE"; add; }
 [ -z "$ASIDE" ] || [ ! -d "./$ASIDE" ] || add --force -- "$ASIDE" || :
+${LIST_IGNORED}
 sure; tree=$(private_git write-tree) edited= at=0
 touch -c -r "$PRIVATE_GIT/compared" "$PRIVATE_GIT/index"
 if [ -n "$ATTRIBUTES" ]; then

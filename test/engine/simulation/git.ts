@@ -56,6 +56,8 @@ export function simulatedWorkspace({ git, forge, checkouts }, { item, aside }) {
     mergeBase: git.mergeBase,
     merge: git.merge,
     changes: (from, to) => differing(git.files(from), git.files(to)).map((path) => ({ path, added: 1, removed: 0 })),
+    compare: (from, to) =>
+      differing(git.files(from), git.files(to)).map((path) => ({ path, status: "modified", added: 1, removed: 0 })),
     commit: (tip, files) => advance(tip, { ...tree(tip), ...files }),
     push: (id, branch) => forge.push(id, branch),
     begin({ tip, files, merge }) {
@@ -84,6 +86,7 @@ export function simulatedWorkspace({ git, forge, checkouts }, { item, aside }) {
         tip: checkout.saved[1],
         changed,
         refused: refused.map((path) => ({ path, why: "protected" })),
+        ignored: [],
         unresolved,
       };
     },
