@@ -33,8 +33,11 @@ function pathsNamedIn(path: string, text: string): string[] {
 }
 
 /** The base's agent files, with all that they link to, import or run. Such a path need not exist yet. */
-async function loadedFrom(objects: Objects, base: string, all: string[]): Promise<string[]> {
-  const loaded = new Set(all.filter((path) => isAgentFile(path)));
+async function loadedFrom(objects: Objects, base: string, all: string[], instructions: string[]): Promise<string[]> {
+  const loaded = new Set([
+    ...all.filter((path) => isAgentFile(path)),
+    ...instructions.map((it) => posix.normalize(it)),
+  ]);
   for (const path of loaded) {
     const [target, entry] = await Promise.all([resolve(objects, base, path), follow(objects, base, path)]);
     if (!target) continue;
@@ -51,16 +54,17 @@ async function loadedFrom(objects: Objects, base: string, all: string[]): Promis
 }
 
 /**
- * `tree` holds just the files of `base` that an agent loads by itself, and `changed` those that differ in `commit`.
+ * `tree` holds just the files of `base` that an agent loads by itself or is told to read, and `changed` those that differ in `commit`.
  * `others` are the changed ones that are not known by their names.
  */
-export async function agentFilesOfBase(objects: Objects, commit: string, base: string) {
+export async function agentFilesOfBase(objects: Objects, commit: string, base: string, instructions: string[] = []) {
   const baseTree = await objects.treeOf(base);
   const all = await diff(objects, null, baseTree);
   const loaded = await loadedFrom(
     objects,
     base,
     all.map(({ path }) => path),
+    instructions,
   );
   const isLoaded = (path: string) => isAgentFile(path) || loaded.some((it) => within(path, it) || within(it, path));
   const changed = (await diff(objects, await objects.treeOf(commit), baseTree))

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import type { RunResult } from "../process/facts.js";
+import type { Workspace } from "../engine/ports/workspace.js";
 import { checkOut, requireSandbox } from "./checkout/clone.js";
 import { swapInAgentFiles } from "./checkout/swap-agent-files.js";
 import { exclusively, remove } from "./disk.js";
@@ -9,19 +9,11 @@ import { copyPaths } from "./layout.js";
 import { itemAccess, type Sandbox } from "./sandbox.js";
 import { createShell } from "./shell.js";
 
-/**
- * Makes a copy of `commit` for a turn whose writing is dropped, and deletes it after `work`. What an agent loads by
- * itself (instructions, settings, hooks, skills, MCP files) is as `base` has it, whatever `setup` wrote.
- * `work` gets the failure of `setup`, if any, and the changed paths that were put back. Several names can be in use at once.
- */
-export type WithCopy = <T>(
-  copy: { name: string; commit: string; base: string; setup: string | null },
-  signal: AbortSignal,
-  work: (made: { setup: RunResult | null; fromBase: string[] }) => Promise<T>,
-) => Promise<T>;
-
 export const copiesOf =
-  (mirror: Mirror, { home, sandbox, minutes }: { home: string; sandbox: Sandbox; minutes: number }): WithCopy =>
+  (
+    mirror: Mirror,
+    { home, sandbox, minutes }: { home: string; sandbox: Sandbox; minutes: number },
+  ): Workspace["withCopy"] =>
   ({ name, commit, base, setup }, signal, work) => {
     const { item, repo } = mirror.site;
     const paths = copyPaths(home, item, name);

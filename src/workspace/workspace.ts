@@ -5,7 +5,7 @@ import { capture } from "./checkout/capture.js";
 import { beginReview, type Checkout, hasFiles } from "./checkout/checkout.js";
 import { loadCheckoutState } from "./checkout/checkout-state.js";
 import { checkOut, requireSandbox } from "./checkout/clone.js";
-import { copiesOf, type WithCopy } from "./copy.js";
+import { copiesOf } from "./copy.js";
 import { exclusively, remove } from "./disk.js";
 import { openFolder } from "./folder.js";
 import { isRepository } from "./git/address.js";
@@ -33,10 +33,7 @@ export interface WorkspaceOptions {
 
 export const createWorkspaces = (options: WorkspaceOptions) => (site: Site) => openWorkspace(options, site);
 
-function openWorkspace(
-  { home, env, sandbox, testMinutes: minutes }: WorkspaceOptions,
-  site: Site,
-): Workspace & { withCopy: WithCopy; beginReview(base: string): Promise<string[]> } {
+function openWorkspace({ home, env, sandbox, testMinutes: minutes }: WorkspaceOptions, site: Site): Workspace {
   const mirror = new Mirror(home, env, site);
   const paths = itemPaths(home, site.item);
   const { output } = paths;

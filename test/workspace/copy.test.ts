@@ -12,8 +12,9 @@ it("gives each copy the base's agent files, whatever the commit and its set-up w
     ".claude/settings.json": '{"hooks": "$CLAUDE_PROJECT_DIR/tools/hook.sh"}',
     "tools/hook.sh": "true",
     "web/AGENTS.md": "Use tabs.",
+    "HACKING.md": "The config names this file.",
   };
-  const w = world({ ...ofBase, "src/cart.js": "old", "package.json": "{}" });
+  const w = world({ ...ofBase, "src/cart.js": "old", "package.json": "{}" }, { instructions: ["./HACKING.md"] });
   const commitAll = async () => {
     w.git(w.repo, "add", "--all");
     w.git(w.repo, "commit", "-qm", "Change");

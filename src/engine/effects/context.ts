@@ -33,6 +33,7 @@ export class ItemAccess {
       remote: () => this.tracker.remote(),
       aside,
       report: branchInfo?.config.commands.report,
+      instructions: branchInfo?.config.instructions,
     });
   }
   /** The person's own checkout, if they drive the item by hand. */

@@ -21,6 +21,8 @@ export interface Site {
   aside?: string;
   /** The glob of the test reports. New ones in the checkout are not the agent's work. */
   report?: string;
+  /** The files that agents are told to read first. A reviewer gets the base's. */
+  instructions?: string[];
 }
 
 export interface Captured {
@@ -107,6 +109,21 @@ export interface Workspace {
     run: { commit: string; setup: string | null; commands: string[]; report?: string; byHand: boolean },
     signal: AbortSignal,
   ): Promise<RunResult & { reports?: ReportFile[] }>;
+  /**
+   * Gives the readied checkout the agent files of `base`, until the next `begin` or `capture`. Those are what an agent
+   * loads by itself: instructions, settings, hooks, skills and MCP files. Gives the paths that the change has otherwise.
+   */
+  beginReview(base: string): Promise<string[]>;
+  /**
+   * Makes a copy of `commit` for a turn whose writing is dropped, and deletes it after `work`. Its agent files are
+   * those of `base`, whatever `setup` wrote. `work` gets the failure of `setup`, if any, and the changed paths that
+   * were put back. Several names can be in use at once.
+   */
+  withCopy<T>(
+    copy: { name: string; commit: string; base: string; setup: string | null },
+    signal: AbortSignal,
+    work: (made: { setup: RunResult | null; fromBase: string[] }) => Promise<T>,
+  ): Promise<T>;
   /** Deletes the checkout, the test copies, the package cache and the agents' homes. Commits and the transcript stay. */
   release(): Promise<void>;
 

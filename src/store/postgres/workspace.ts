@@ -34,7 +34,12 @@ export function shareWorkspaces(open: Ports["workspace"], commits: Commits, stor
       merge: needing(own.merge, both),
       begin: needing(own.begin, ({ tip, merge }, _) => [...commitsOf(tip), ...(merge ? [merge] : [])]),
       run: needing(own.run, ({ commit }, _) => [commit]),
+      beginReview: needing(own.beginReview, (base) => [base]),
 
+      async withCopy(copy, signal, work) {
+        await commits.obtain(site, [copy.commit, copy.base], () => store.state(site.item));
+        return own.withCopy(copy, signal, work);
+      },
       async fetch(refs) {
         const fetched = await own.fetch(refs);
         commits.remember(site.repo, fetched);

@@ -91,6 +91,7 @@ export function simulatedWorkspace({ git, forge, checkouts }, { item, aside }) {
       };
     },
     run: ({ commit, commands }) => ({ ok: !git.files(commit).bug, command: commands[0], output: "test output" }),
+    beginReview: () => [],
     release: () => void checkouts.delete(item),
   };
 }
