@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { homeOf, loadConfig, type OperatorConfig } from "../config/operator.js";
+import { homeOf } from "../config/operator.js";
+import { reloading, type Settings } from "../config/reload.js";
 import type { Operations } from "../engine/ports/operations.js";
 import { LoopError } from "../errors.js";
 import { announcedHolder, type Holder, readToken, signInLink, tryLock } from "./lock.js";
@@ -15,9 +16,8 @@ export interface ConnectOptions {
   askPermission?: RuntimeOptions["askPermission"];
 }
 
-export interface Connection {
+export interface Connection extends Pick<Settings, "config" | "catalog"> {
   operations: Operations;
-  config: OperatorConfig;
   home: string;
   /** Whether a daemon holds the store. */
   isDaemon(): boolean;
@@ -64,8 +64,8 @@ async function findAccess(options: Omit<RuntimeOptions, "daemon" | "log">): Prom
 /** The operations on this home's store: in this process if the store is free, or else through its holder. */
 export async function connect({ env, configFile, askPermission }: ConnectOptions): Promise<Connection> {
   const home = homeOf(env);
-  const { config } = loadConfig(env, configFile);
-  const options = { home, env, config, askPermission };
+  const settings = reloading(env, configFile);
+  const options = { home, env, settings, askPermission };
   const closed = new AbortController();
   let access = await findAccess(options);
   let finding: Promise<void> | undefined;
@@ -93,7 +93,8 @@ export async function connect({ env, configFile, askPermission }: ConnectOptions
     operations:
       access.own?.operations ??
       operationsViaHolder({ home, current: () => access, findNextHolder, closed: closed.signal }),
-    config,
+    config: settings().config,
+    catalog: settings().catalog,
     home,
     isDaemon: () => access.holder.daemon,
     link: () => signInLink(access.holder.url, access.token),

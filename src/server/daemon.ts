@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { agentProblem } from "../agents/launch.js";
 import { agentsInUse, type OperatorConfig } from "../config/operator.js";
+import type { Settings } from "../config/reload.js";
 import { openSandbox } from "../config/sandbox.js";
 import { LoopError } from "../errors.js";
 import { kindsOf } from "../trackers/adapters.js";
@@ -51,22 +52,27 @@ async function warningsOf(config: OperatorConfig, host: Host): Promise<string[]>
 }
 
 /** Returns once it serves. The lock is kept until the process ends, which is how `stop` knows that it has. */
-export async function startDaemon(config: OperatorConfig, host: Host, log: Log) {
+export async function startDaemon(settings: () => Settings, host: Host, log: Log) {
   const { home, env } = host;
+  const { config, problems } = settings();
   const lock = await takeLock(home);
   for (const kind of kindsOf(config.repos)) {
     const problem = await credentialProblem(config.trackers, env, kind);
     if (problem) throw new LoopError("misuse", problem);
   }
-  const warnings = await warningsOf(config, host);
+  const warnings = [...problems, ...(await warningsOf(config, host))];
 
   // A webhook that arrives before the store is open is dropped, since the first poll reads what it announces.
   let served: ServedStore | undefined;
   const nudge: Nudge = (repo, hint) => served?.runtime.nudge(repo, hint);
   const webhooks = config.webhooks.enabled
-    ? await listen("webhooks", config.webhooks, webhookListener(config, env, nudge))
+    ? await listen(
+        "webhooks",
+        config.webhooks,
+        webhookListener(config, env, nudge, () => served?.runtime.watched() ?? []),
+      )
     : null;
-  served = await serveStore(lock, config.service, { home, env, config, daemon: true, log });
+  served = await serveStore(lock, config.service, { home, env, settings, daemon: true, log });
 
   const { holder, token, close } = served;
   const started: Started = {

@@ -3,10 +3,8 @@ import { mkdirSync } from "node:fs";
 import { createAgents } from "../agents/agents.js";
 import { defaultRepoConfig } from "../config/adopt.js";
 import { loadTemplate } from "../config/loops/files.js";
-import { shippedLoops } from "../config/loops/shipped.js";
-import type { OperatorConfig } from "../config/operator.js";
+import type { Settings } from "../config/reload.js";
 import { parseRepoConfig, REPO_CONFIG_FILE } from "../config/repo.js";
-import { openSandbox, secretsOf } from "../config/sandbox.js";
 import { Engine } from "../engine/engine.js";
 import { createOperations } from "../engine/operations/operations.js";
 import type { Operations } from "../engine/ports/operations.js";
@@ -17,13 +15,13 @@ import { diskOf } from "../store/reserve.js";
 import { createForges, repoOfUrl } from "../trackers/forges.js";
 import { createDesk } from "../trackers/local/desk.js";
 import { localTracker } from "../trackers/local/tracker.js";
-import { createNotifiers } from "../trackers/notifiers.js";
 import { createWorkspaces } from "../workspace/workspace.js";
+import { following, liveParts } from "./live-parts.js";
 
 export interface RuntimeOptions {
   home: string;
   env: NodeJS.ProcessEnv;
-  config: OperatorConfig;
+  settings(): Settings;
   /** Polls the forges and carries every item. Otherwise only the items that operations touch are carried. */
   daemon: boolean;
   log: Ports["log"];
@@ -32,34 +30,37 @@ export interface RuntimeOptions {
 
 export interface Runtime {
   operations: Operations;
+  /** The repositories that are polled. */
+  watched(): string[];
   /** A webhook arrived. */
   nudge(repo: string, hint: Hint): void;
   close(): Promise<void>;
 }
 
 const REFILL_EVERY_MS = 60_000;
+const SETTINGS_EVERY_MS = 2000;
 
 /** Plugs the adapters into the engine. */
-export async function openRuntime({ home, env, config, daemon, log, askPermission }: RuntimeOptions): Promise<Runtime> {
-  const { routing, limits, repos } = config;
-  const secrets = secretsOf(config, env);
-  const sandbox = openSandbox(config, { home, env });
-  const notifiers = createNotifiers(config.notifications, env);
+export async function openRuntime({
+  home,
+  env,
+  settings,
+  daemon,
+  log,
+  askPermission,
+}: RuntimeOptions): Promise<Runtime> {
+  const { config } = settings();
+  const now = liveParts(settings, { home, env }, log);
   const forges = createForges(config.trackers, env);
-  const { define, maxConcurrent } = config.agents;
-  const agents = createAgents({
-    home,
-    env,
-    sandbox,
-    define,
-    maxLive: maxConcurrent,
-    ...limits,
-    secrets,
-    askPermission,
-  });
+  const { maxConcurrent } = config.agents;
+  const forTurns = () => {
+    const { sandbox, secrets, config } = now();
+    return { sandbox, secrets, define: config.agents.define, ...config.limits };
+  };
+  const agents = createAgents(following(forTurns, { home, env, maxLive: maxConcurrent, askPermission }));
 
   mkdirSync(home, { recursive: true, mode: 0o700 });
-  const workspace = createWorkspaces({ home, env, sandbox, testMinutes: limits.testMinutes });
+  const workspace = createWorkspaces(following(forTurns, { home, env }));
   const pollMs = config.polling.intervalSeconds * 1000;
   const parts = { home, env, daemon, log, workspace, agents, slots: maxConcurrent, pollMs };
   const { urlEnv } = config.database;
@@ -70,44 +71,57 @@ export async function openRuntime({ home, env, config, daemon, log, askPermissio
   const disk = diskOf(home);
   disk.refill();
   const refilling = setInterval(disk.refill, REFILL_EVERY_MS).unref();
-  const engine = new Engine({
-    rules: {
-      loops: shippedLoops(),
-      graphEnabled: routing.graph.enabled,
-      authorizedUsers: routing.authorizedUsers,
-      keywords: routing.control.keywords,
-      agents: config.agents,
-      destinations: Object.keys(notifiers),
-    },
-    ...backing.ports,
-    tracker: (repo) => (repo.startsWith("local:") ? localTracker(db, env, repo, machine) : forges(repo)),
-    disk,
-    slots: createSlots(maxConcurrent),
-    notifiers,
-    repoConfig: { file: REPO_CONFIG_FILE, parse: parseRepoConfig, suggest: defaultRepoConfig },
-
-    template: loadTemplate,
-    protectedPaths: config.protectedPaths,
-    limits,
-    secrets,
-    log,
-  });
+  const forEngine = () => {
+    const { notifiers, secrets, config } = now();
+    return { notifiers, secrets, protectedPaths: config.protectedPaths, limits: config.limits };
+  };
+  const engine = new Engine(
+    following(forEngine, {
+      rules: following(() => now().rules),
+      ...backing.ports,
+      tracker: (repo: string) => (repo.startsWith("local:") ? localTracker(db, env, repo, machine) : forges(repo)),
+      disk,
+      slots: createSlots(maxConcurrent),
+      repoConfig: { file: REPO_CONFIG_FILE, parse: parseRepoConfig, suggest: defaultRepoConfig },
+      template: loadTemplate,
+      log,
+    }),
+  );
   const { dispatcher, intake } = await backing.serve(engine);
+
+  let watched: string[] = [];
+  async function watchRepos() {
+    const [before, { repos }] = [watched, now().config];
+    watched = repos;
+    await Promise.all([
+      ...repos.filter((repo) => !before.includes(repo)).map((repo) => intake.watch(repo)),
+      ...before.filter((repo) => !repos.includes(repo)).map((repo) => intake.unwatch(repo)),
+    ]);
+  }
   // The first poll starts from now, so a daemon that says it has started must have made it.
-  if (daemon) await Promise.all(repos.map((repo) => intake.watch(repo)));
+  if (daemon) await watchRepos();
+  const watching = daemon ? setInterval(watchRepos, SETTINGS_EVERY_MS).unref() : undefined;
 
   const closing = new AbortController();
   setMaxListeners(0, closing.signal);
+  const forOperations = () => {
+    const { config, catalog, problems } = now();
+    return { repos: config.repos, loopFiles: catalog.entries, configProblems: problems };
+  };
   return {
-    operations: createOperations({
-      ...{ engine, dispatcher, intake, repos, closing: closing.signal },
-      localRepositories: createDesk(db, env, (url) => repoOfUrl(config.trackers, url), machine),
-      sandbox: async () => ({ kind: sandbox.kind, problem: await sandbox.problem() }),
-    }),
+    operations: createOperations(
+      following(forOperations, {
+        ...{ engine, dispatcher, intake, closing: closing.signal },
+        localRepositories: createDesk(db, env, (url) => repoOfUrl(config.trackers, url), machine),
+        sandbox: async () => ({ kind: now().sandbox.kind, problem: await now().sandbox.problem() }),
+      }),
+    ),
+    watched: () => watched,
     nudge: (repo, hint) => intake.nudge(repo, hint),
     async close() {
       closing.abort();
       clearInterval(refilling);
+      clearInterval(watching);
       await Promise.all([dispatcher.close(), intake.close()]);
       await agents.close();
       await backing.close();

@@ -14,7 +14,12 @@ function refuse(response: ServerResponse, status: number, why: string) {
 }
 
 /** A webhook only prompts a poll, so nothing is stored before it is answered. Throws if a secret is missing. */
-export function webhookListener(config: OperatorConfig, env: NodeJS.ProcessEnv, nudge: Nudge): RequestListener {
+export function webhookListener(
+  config: OperatorConfig,
+  env: NodeJS.ProcessEnv,
+  nudge: Nudge,
+  repos = () => config.repos,
+): RequestListener {
   const kinds = config.repos.length ? kindsOf(config.repos) : KINDS;
   const routes = new Map(
     kinds.map((kind) => {
@@ -24,7 +29,6 @@ export function webhookListener(config: OperatorConfig, env: NodeJS.ProcessEnv, 
       return [`/webhooks/${kind}`, { kind, secret }];
     }),
   );
-  const watched = new Map(config.repos.map((repo) => [repo.toLowerCase(), repo]));
 
   return (request, response) => {
     const route = request.method === "POST" && routes.get(request.url?.split("?", 1)[0] ?? "");
@@ -46,7 +50,7 @@ export function webhookListener(config: OperatorConfig, env: NodeJS.ProcessEnv, 
         body,
       });
       if (!webhook.verified) return refuse(response, 401, words.badSignature);
-      const repo = webhook.repo && watched.get(webhook.repo.toLowerCase());
+      const repo = repos().find((watched) => watched.toLowerCase() === webhook.repo?.toLowerCase());
       if (repo) nudge(repo, { pulls: webhook.pulls, checks: webhook.checks });
       response.statusCode = 202;
       response.end();

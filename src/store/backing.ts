@@ -22,7 +22,9 @@ export interface Backing {
   machine: string;
   ports: Pick<Ports, "store" | "workspace" | "agents">;
   /** Sets the engine to work. */
-  serve(engine: Engine): Promise<{ dispatcher: Dispatcher; intake: Reads & Pick<Intake, "watch" | "nudge" | "close"> }>;
+  serve(
+    engine: Engine,
+  ): Promise<{ dispatcher: Dispatcher; intake: Reads & Pick<Intake, "watch" | "unwatch" | "nudge" | "close"> }>;
   close(): Promise<void>;
 }
 

@@ -1,7 +1,8 @@
 import { fork } from "node:child_process";
 import { once } from "node:events";
 import { closeSync, mkdirSync, openSync } from "node:fs";
-import { configFileOf, homeOf, loadConfig } from "../../config/operator.js";
+import { configFileOf, homeOf } from "../../config/operator.js";
+import { reloading } from "../../config/reload.js";
 import { LoopError } from "../../errors.js";
 import type { Started } from "../../server/daemon.js";
 import { boundedFile, createLog, logFile } from "../../server/log.js";
@@ -33,10 +34,10 @@ async function serve(
 ) {
   const { signal } = interruption();
   const { env } = process;
-  const { config } = loadConfig(env, options.config);
+  const settings = reloading(env, options.config);
   const log = createLog(destination);
   const { startDaemon } = await import("../../server/daemon.js");
-  const { started, stop } = await startDaemon(config, { home: homeOf(env), env }, log);
+  const { started, stop } = await startDaemon(settings, { home: homeOf(env), env }, log);
   // One item's failure is no reason to drop the others.
   process.on("unhandledRejection", (err) => log("error", "Unhandled failure", { err }));
   log("info", "Started", { url: started.url, warnings: started.warnings });

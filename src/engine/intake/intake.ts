@@ -42,6 +42,11 @@ export class Intake {
     if (isNew) await reading;
   }
 
+  async unwatch(repo: string): Promise<void> {
+    this.polled.delete(repo);
+    clearTimeout(this.repos.get(repo)?.timer);
+  }
+
   nudge(name: string, hint: Hint): void {
     const wanted = name.toLowerCase();
     const repo = this.polled.has(name) ? name : [...this.polled].find((polled) => polled.toLowerCase() === wanted);

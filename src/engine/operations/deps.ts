@@ -1,5 +1,6 @@
 import { LoopError } from "../../errors.js";
 import type { Happening } from "../../process/inputs.js";
+import type { Loop } from "../../process/loop.js";
 import { parseRef } from "../../process/ref.js";
 import type { ItemState } from "../../process/state/item.js";
 import type { Dispatcher } from "../dispatcher.js";
@@ -27,6 +28,9 @@ export interface OperationDeps {
   localRepositories: LocalRepositories;
   /** The configured repositories. */
   repos: string[];
+  loopFiles: { loop: Loop; file: string }[];
+  /** What is in the config or the loops' files but not in force, each with the reason. */
+  configProblems: string[];
   sandbox(): Promise<Health["sandbox"]>;
   closing: AbortSignal;
 }

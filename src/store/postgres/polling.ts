@@ -31,6 +31,9 @@ export function sharePolling(engine: Engine, db: Database, session: Session, int
     return (await session.query<{ repo: string }>(text, [LOCKS.poll, repos])).map(({ repo }) => repo);
   }
 
+  const unlock = (repo: string) =>
+    session.query("select pg_advisory_unlock($1, hashtext(lower($2)))", [LOCKS.poll, repo]);
+
   /** What it read before its lock was lost is stale, and is not stored. */
   function intakeOf(repo: string): Intake {
     const lockedOn = connectionNumber;
@@ -118,6 +121,14 @@ export function sharePolling(engine: Engine, db: Database, session: Session, int
       await Promise.all(underWay);
     },
 
+    async unwatch(repo: string): Promise<void> {
+      wanted.delete(repo);
+      const intake = led.get(repo);
+      led.delete(repo);
+      // A connection that fails has lost its locks anyway.
+      await intake?.close().then(() => unlock(repo).catch(() => {}));
+    },
+
     nudge(repo: string, hint: Hint): void {
       const intake = led.get(repo);
       if (intake) return intake.nudge(repo, hint);
@@ -133,7 +144,7 @@ export function sharePolling(engine: Engine, db: Database, session: Session, int
       if ((await lock([repo])).length === 0) return askLeader(repo, hint);
       await intakeOf(repo)
         .read(repo, hint)
-        .finally(() => session.query("select pg_advisory_unlock($1, hashtext(lower($2)))", [LOCKS.poll, repo]));
+        .finally(() => unlock(repo));
     },
 
     async health(repo: string): Promise<Health["repos"][number]> {
