@@ -7,6 +7,7 @@ import { until } from "../support/scratch.js";
 import { accessContract } from "./access-contract.js";
 import { trackerContract } from "./contract.js";
 import { pullContract } from "./pull-contract.js";
+import { triggerContract } from "./trigger-contract.js";
 
 /** A repository whose default branch is `dev`, and its tracker. `poll` keeps the cursor, through JSON as the store does. */
 export async function connect(host, { settings = host.settings, env = host.env } = {}) {
@@ -42,6 +43,7 @@ export function forgeContract(getHost) {
     }));
   describe("links", () => linkContract(start));
   describe("polling", () => pollContract(start));
+  describe("triggers", () => triggerContract(start));
   describe("pull requests", () => pullContract(start));
   describe("access", () => accessContract(start));
 }

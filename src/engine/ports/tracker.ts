@@ -1,4 +1,5 @@
 import type { Comment, FailedCheck, Pull, Review, Ticket } from "../../process/facts.js";
+import type { Changed, TriggerSource } from "./triggers.js";
 import type { Remote } from "./workspace.js";
 
 /**
@@ -39,8 +40,7 @@ export type Cursor = Record<string, unknown>;
 export interface Activity {
   /** New comments on tickets and pull requests, in the forge's order. They may overlap with the last poll's. */
   comments: Comment[];
-  /** Tickets and pull requests that changed in any way. */
-  changed: { number: number; isPull: boolean; open: boolean; at: string }[];
+  changed: Changed[];
   /** The default branch and its commit, when that differs from the last poll's. */
   base: { branch: string; commit: string } | null;
   /** The repository's `owner/name`, when it is no longer the configured one. */
@@ -71,6 +71,7 @@ export const STATUS_NAME = "the-loop";
 export interface Forge {
   /** At most three requests when nothing happened. With no cursor it starts from now and reports nothing. */
   poll(cursor: Cursor | null): Promise<Activity>;
+  triggers: TriggerSource;
   pull(number: number): Promise<Pull>;
   watchPull(number: number, cursor: Cursor | null): Promise<PullActivity>;
   /** All submitted reviews, oldest first. */

@@ -1,4 +1,5 @@
 import type { Forge, Tracker } from "../../engine/ports/tracker.js";
+import type { TriggerSource } from "../../engine/ports/triggers.js";
 import type { Comment, FailedCheck, Pull, Review } from "../../process/facts.js";
 import type { PageTags } from "./paging.js";
 import type { CommentReply, Label, PullReply } from "./replies.js";
@@ -49,6 +50,7 @@ export interface Dialect
   fileUrl(commit: string, path: string): string;
   /** With `editedAt` as exact as the forge can make it. */
   toComments(replies: CommentReply[]): Promise<Comment[]>;
+  ticketEvents: TriggerSource["events"];
   addLabel(number: number, name: string): Promise<void>;
   /** How the path that removes a label names it. */
   labelKey(label: Label): string;

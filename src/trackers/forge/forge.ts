@@ -6,6 +6,7 @@ import { Refusal, tolerate } from "./failures.js";
 import { poll } from "./poll.js";
 import * as replies from "./replies.js";
 import type { Repository } from "./repository.js";
+import { triggerSource } from "./triggers.js";
 import { watchPull } from "./watch-pull.js";
 
 /** Under both forges' limits, with room for a draft's prefix. */
@@ -25,6 +26,7 @@ export function createForge(repo: Repository, dialect: Dialect): Forge {
 
   return {
     poll: (cursor) => poll(repo, dialect, cursor),
+    triggers: triggerSource(repo, dialect),
     watchPull: (number, cursor) => watchPull(repo, dialect, number, cursor),
     pull: async (number) => dialect.toPull(await http.json("GET", repo.path(`/pulls/${number}`), replies.pull)),
 

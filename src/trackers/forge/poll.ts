@@ -31,7 +31,9 @@ const issueSource: Source<z.infer<typeof replies.issue>> = {
   path: "/issues",
   schema: z.array(replies.issue),
   query: { state: "all" },
-  key: (issue) => `${issue.number} ${issue.updated_at} ${issue.state} ${issue.comments}`,
+  // Times have whole seconds, so a second change within one shows only in the rest.
+  key: ({ number, updated_at, state, comments, labels, assignees }) =>
+    [number, updated_at, state, comments, ...labels, ...assignees].join(" "),
 };
 
 export async function poll(repo: Repository, dialect: Dialect, cursor: Cursor | null): Promise<Activity> {
@@ -57,6 +59,10 @@ export async function poll(repo: Repository, dialect: Dialect, cursor: Cursor | 
         isPull: Boolean(issue.pull_request),
         open: issue.state === "open",
         at: issue.updated_at,
+        openedAt: issue.created_at,
+        labels: issue.labels,
+        assignees: issue.assignees,
+        since: new Date(replies.stamp(last.issues.since)).toISOString(),
       })),
     base: moved ? { branch: base.branch, commit: base.commit } : null,
     movedTo: repo.movedTo,
@@ -87,7 +93,7 @@ async function readFeed<T extends { id: number; updated_at: string }>(
   last: Feed,
 ): Promise<{ fresh: T[]; feed: Feed }> {
   // Newest first, so that any change shows in the first page's ETag.
-  const query = { ...source.query, sort: "updated", direction: "desc", since: stamp(last.since) };
+  const query = { ...source.query, sort: "updated", direction: "desc", since: replies.stamp(last.since) };
   const list = repo.list(source.path, source.schema, query);
   const listing = await list.ifChanged(last.tags);
   if (list.redirected) await repo.details();
@@ -106,8 +112,6 @@ async function readFeed<T extends { id: number; updated_at: string }>(
     feed: { since, tags, seen: entries.filter((entry) => updated(entry) >= since).map(source.key) },
   };
 }
-
-const stamp = (time: number) => new Date(time).toISOString().replace(/\.\d+Z$/, "Z");
 
 /** The commit list is the default branch's, whichever that is today. An empty repository answers 409. */
 async function readBase(repo: Repository, dialect: Dialect, last: Base): Promise<Base> {

@@ -10,6 +10,9 @@ export const text = z
 
 export const time = z.coerce.date().transform((date) => date.toISOString());
 
+/** A time as a query takes it, in whole seconds. */
+export const stamp = (time: number): string => new Date(time).toISOString().replace(/\.\d+Z$/, "Z");
+
 /** Both forges credit a deleted account's words to "ghost", a name that nobody can register. */
 export const author = z
   .object({ login: z.string() })
@@ -39,6 +42,12 @@ export function attachmentsOf(reply: { body: string; assets?: z.infer<typeof ass
   return attachments.length > 0 ? { attachments } : {};
 }
 
+const names = (entry: z.ZodType<string>) =>
+  z
+    .array(entry)
+    .nullish()
+    .transform((list) => list ?? []);
+
 export const issue = z.object({
   id: z.number(),
   number: z.number(),
@@ -49,7 +58,10 @@ export const issue = z.object({
   state: z.string(),
   pull_request: z.unknown().optional(),
   comments: z.number().optional(),
+  labels: names(label.transform(({ name }) => name)),
+  assignees: names(account),
   assets,
+  created_at: time,
   updated_at: time,
 });
 

@@ -9,6 +9,7 @@ import { failedStatuses } from "../forge/statuses.js";
 import { words as common } from "../words.js";
 import { withJobLogs } from "./job-logs.js";
 import { postReviewOn, replyOn, reviewsOf } from "./reviews.js";
+import { ticketEventsOf } from "./ticket-events.js";
 import { words } from "./words.js";
 
 const UPLOAD = /(?:^|\/)attachments\/([\da-f-]{36})$/;
@@ -36,6 +37,8 @@ export function giteaDialect(repo: Repository, site: string): Dialect {
     fileUrl: (commit, path) => `${site}/${repo.name}/src/commit/${commit}/${path}`,
 
     toComments: async (comments) => comments.map(replies.toComment),
+
+    ticketEvents: ticketEventsOf(repo),
 
     async addLabel(number, name) {
       // Gitea allows two labels of one name, so items that need it at once share one creation.

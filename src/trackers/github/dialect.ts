@@ -12,6 +12,7 @@ import { failedCheckRuns } from "./check-runs.js";
 import { withExactEdits } from "./edits.js";
 import { graphql } from "./graphql.js";
 import { postReviewOn, replyOn, reviewsOf } from "./reviews.js";
+import { ticketEventsOf } from "./ticket-events.js";
 import { githubSite } from "./urls.js";
 import { words } from "./words.js";
 
@@ -47,6 +48,8 @@ export function githubDialect(repo: Repository, app: Installation | null): Diale
     fileUrl: (commit, path) => `${githubSite(http.root)}/${repo.name}/blob/${commit}/${path}`,
 
     toComments: (comments) => withExactEdits(http, comments),
+
+    ticketEvents: ticketEventsOf(repo),
 
     async addLabel(number, name) {
       if (!created.has(name)) {

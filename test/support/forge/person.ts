@@ -34,6 +34,14 @@ export function person({ forge, repo, login }) {
       await call("POST", at(`/issues/${number}/labels`), { labels: [name] });
     },
 
+    async unlabel(number, name) {
+      const { id } = (await call("GET", at("/labels"))).find((label) => label.name === name);
+      const key = repo.ref.startsWith("gitea:") ? id : encodeURIComponent(name);
+      await call("DELETE", at(`/issues/${number}/labels/${key}`));
+    },
+    /** Leaves the ticket with these assignees and no others. */
+    assign: (number, ...assignees) => call("PATCH", at(`/issues/${number}`), { assignees }),
+
     /** One commit on `branch`, which starts at `from` if it is new. Gives the commit. */
     push: (branch, files, options?) => pushTo(repo.cloneUrl, branch, files, options),
     rebase: (branch) => git.rebase(repo.cloneUrl, branch, repo.defaultBranch),

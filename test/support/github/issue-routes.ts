@@ -21,6 +21,29 @@ export function checkBody(body) {
   });
 }
 
+function record({ world, issue, login }, event, details) {
+  issue.events.push({
+    id: world.nextId(),
+    event,
+    actor: shapes.user(world, login),
+    created_at: world.stamp(),
+    ...details,
+  });
+}
+
+function assign(call, logins) {
+  const { world, issue, login } = call;
+  needWrite(call);
+  const tell = (event, name) => {
+    const assignee = shapes.user(world, name);
+    // GitHub names the assignee as the actor.
+    record(call, event, { actor: assignee, assignee, assigner: shapes.user(world, login) });
+  };
+  for (const name of issue.assignees) if (!logins.includes(name)) tell("unassigned", name);
+  for (const name of logins) if (!issue.assignees.includes(name)) tell("assigned", name);
+  issue.assignees = logins;
+}
+
 export function update({ world, repo, issue, login, body }) {
   if (login !== issue.author) needWrite({ world, login, repo });
   checkBody(body.body);
@@ -72,9 +95,12 @@ export const issueRoutes = [
     shapes.issue(world, repo, issue),
   ),
   route("patch", "/repos/{owner}/{repo}/issues/{issue_number}", (call) => {
+    if (call.body.assignees) assign(call, call.body.assignees);
     update(call);
     return shapes.issue(call.world, call.repo, call.issue);
   }),
+
+  route("get", "/repos/{owner}/{repo}/issues/{issue_number}/events", ({ issue, page }) => page(issue.events)),
 
   route("get", "/repos/{owner}/{repo}/issues/comments", ({ world, repo, query, page }) =>
     page(arrange(repo.comments, query, "asc")).map((comment) => shapes.comment(world, repo, comment)),
@@ -138,6 +164,8 @@ export const issueRoutes = [
     const { world, repo, issue, body } = call;
     needWrite(call);
     const added = body.labels.map((name) => named(repo.labels, name) ?? addLabel(call, name));
+    for (const label of added)
+      if (!issue.labels.includes(label)) record(call, "labeled", { label: { name: label.name } });
     issue.labels = [...new Set([...issue.labels, ...added])];
     changed(world, repo, issue, "labeled");
     return issue.labels;
@@ -147,6 +175,7 @@ export const issueRoutes = [
     needWrite(call);
     const label = named(issue.labels, params.name) ?? refuse(404, "Label does not exist");
     issue.labels = issue.labels.filter((other) => other !== label);
+    record(call, "unlabeled", { label: { name: label.name } });
     changed(world, repo, issue, "unlabeled");
     return issue.labels;
   }),

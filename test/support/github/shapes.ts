@@ -30,6 +30,7 @@ export const issue = (world, repo, issue): Shape<"issue"> => ({
   user: user(world, issue.author),
   state: issue.open ? "open" : "closed",
   labels: issue.labels,
+  assignees: issue.assignees.map((login) => user(world, login)),
   comments: issue.comments,
   html_url: page(world, repo, issue),
   pull_request: issue.pull ? { html_url: page(world, repo, issue), merged_at: issue.pull.mergedAt } : undefined,

@@ -55,7 +55,9 @@ export function createWorld(space) {
     addIssue(repo, author, { title, body }, pull = null) {
       const number = repo.issues.length + 1;
       const issue = { id: world.nextId(), number, author, title, body: body || null, open: true, labels: [], pull };
-      repo.issues.push(world.touch(Object.assign(issue, { comments: 0, createdAt: world.stamp() })));
+      repo.issues.push(
+        world.touch(Object.assign(issue, { comments: 0, assignees: [], events: [], createdAt: world.stamp() })),
+      );
       return issue;
     },
   };
