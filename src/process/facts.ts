@@ -90,6 +90,9 @@ export interface Tip {
   aside?: string;
 }
 
+/** Why a change of the agent's was left out of the commit. `installed` is a folder of dependencies or build output. */
+export type Refusal = "protected" | "submodule" | "lfs" | "large" | "installed";
+
 export interface FileChange {
   path: string;
   /** Both are null for a binary file. */

@@ -4,6 +4,7 @@ import type {
   Comment,
   FailedCheck,
   Pull,
+  Refusal,
   RepoConfig,
   Review,
   RunResult,
@@ -19,7 +20,7 @@ import type { Inspection } from "./state/position.js";
 export interface Work {
   tip: Tip;
   changed: string[];
-  refused: { path: string; why: "protected" | "submodule" | "lfs" }[];
+  refused: { path: string; why: Refusal }[];
   /** Files that the agent wrote and git ignores. */
   ignored?: string[];
   unresolved: string[];

@@ -1,10 +1,11 @@
 import { randomUUID } from "node:crypto";
-import { cp, lstat, mkdir, readFile, readlink, rm, stat, writeFile } from "node:fs/promises";
+import { cp, lstat, mkdir, readdir, readFile, readlink, rm, stat, writeFile } from "node:fs/promises";
 import { basename, dirname, join, relative, resolve } from "node:path";
 import type { Folder } from "../engine/ports/workspace.js";
 import { LoopError } from "../errors.js";
+import { STATE_FILE } from "../process/state-file.js";
 import { isLocal, isRepository } from "./git/address.js";
-import type { Config } from "./git/git.js";
+import type { Config, GitOptions } from "./git/git.js";
 import type { Mirror } from "./git/mirror.js";
 import { fetchRefs } from "./git/remote.js";
 import { FILE_LIMIT } from "./git/trees.js";
@@ -37,6 +38,14 @@ export function openFolder(mirror: Mirror, root: string): Folder {
     if (!place || !found?.isFile()) return null;
     if (found.size > FILE_LIMIT) throw new LoopError("refused", words.tooLarge(path));
     return readFile(place, "utf8");
+  }
+
+  /** The gates read these, and the state file, whatever `.gitignore` says. */
+  async function addSpecPages(options: GitOptions): Promise<void> {
+    const { specs } = mirror.site;
+    const names = specs ? await readdir(join(root, specs)).catch(() => []) : [];
+    const pages = names.filter((name) => name.endsWith(".md") || name === STATE_FILE).map((name) => `${specs}/${name}`);
+    if (pages.length > 0) await git.run(["--literal-pathspecs", "add", "--force", "--", ...pages], options);
   }
 
   return {
@@ -84,6 +93,7 @@ export function openFolder(mirror: Mirror, root: string): Folder {
         await cp(index, copy, { preserveTimestamps: true }).catch(() => {});
         await git.run(["read-tree", "--reset", head], { env, config });
         await git.run(["add", "--all"], { env, config });
+        await addSpecPages({ env, config });
         const tree = await git.run(["write-tree"], { env, config });
         return await mirror.withObjects(async (objects) =>
           tree === (await objects.treeOf(head)) ? head : objects.privateCommit(tree, [head]),

@@ -15,6 +15,7 @@ import { fetchLinked } from "./git/linked.js";
 import { Mirror } from "./git/mirror.js";
 import { MODE } from "./git/objects.js";
 import { fetchWithTags, push } from "./git/remote.js";
+import { replay } from "./git/replay.js";
 import { diff, follow, readText, resolve, withFiles, withFolderOf } from "./git/trees.js";
 import { itemPaths } from "./layout.js";
 import { deleteReports, readReports } from "./reports.js";
@@ -104,6 +105,7 @@ function openWorkspace({ home, env, sandbox, testMinutes: minutes }: WorkspaceOp
     blend: (commit, other, parts) => mirror.withObjects((objects) => blend(objects, commit, other, parts)),
     patch: (from, to) => mirror.patch(from, to),
     merge: (ours, theirs) => merge(mirror, ours, theirs),
+    replay: (request) => mirror.withObjects((objects) => replay(mirror, objects, request)),
     commit: (tip, files, message) =>
       mirror.withObjects(async (objects) => {
         const [identity, before] = await Promise.all([identityOf(mirror), treeOfTip(mirror, objects, tip)]);

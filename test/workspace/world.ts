@@ -10,7 +10,7 @@ const GUARDED = [".github/workflows/**", ".the-loop/**"];
 
 /** A repository, and an item's workspace on it. Each use of `ws` is a new Workspace, as after a restart. */
 export function world(files: Record<string, string> = { "a.txt": "one\n" }, options = {}) {
-  const { kind = "none", aside, instructions, testMinutes = 1, path } = options as Record<string, never>;
+  const { kind = "none", aside, instructions, testMinutes = 1, path, site = {} } = options as Record<string, never>;
   const s = scratch();
   if (path) s.env.PATH = `${path}:${s.env.PATH}`;
   const repo = s.repo(files);
@@ -24,6 +24,7 @@ export function world(files: Record<string, string> = { "a.txt": "one\n" }, opti
       item,
       repo: "local:shop",
       aside,
+      ...(site as object),
       instructions,
       remote: async () => remote,
     });

@@ -32,6 +32,7 @@ export class ItemAccess {
       repo: this.repo,
       remote: () => this.tracker.remote(),
       aside,
+      specs: branchInfo?.dir,
       report: branchInfo?.config.commands.report,
       instructions: branchInfo?.config.instructions,
     });

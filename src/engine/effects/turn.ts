@@ -30,6 +30,7 @@ async function takeTurn(context: EffectContext, effect: Turn): Promise<Result> {
     branch: branchInfo.branch,
     files,
     merge: merge ?? undefined,
+    taken: state.branch.captured ?? undefined,
     setup: branchInfo.config.commands.setup,
   };
   const { conflicts, setup } = await workspace.begin(start, signal);
@@ -63,7 +64,7 @@ async function takeTurn(context: EffectContext, effect: Turn): Promise<Result> {
   if ("fault" in result) return { ...ran, fault: result.fault };
 
   const report = cut(redact(result.report, ports.secrets), 60_000);
-  const message = commitMessage(report, `Work on ${state.stateFile.workItem}: ${node}`);
+  const message = commitMessage(report, `chore: work on ${state.stateFile.workItem} at ${node}`);
   try {
     const work = await workspace.capture(message, guardedPaths(context));
     if (!work) throw new Error(words.checkoutGone);

@@ -1,5 +1,5 @@
 import type { Blend, ChangedFile, ReportFile } from "../../process/evidence/facts.js";
-import type { FileChange, RunResult, Tip } from "../../process/facts.js";
+import type { FileChange, Refusal, RunResult, Tip } from "../../process/facts.js";
 
 export interface Remote {
   /** A clone URL with no credential in it, or the path of a local repository. */
@@ -19,6 +19,14 @@ export interface Site {
   remote(): Promise<Remote>;
   /** A folder to keep off the branch: its files go into `Tip.aside`, beside all of `Tip.commit`'s own. */
   aside?: string;
+  /** The item's spec folder, whose Markdown files are work even if git ignores them. */
+  specs?: string;
+  /** The size, in MB, over which a new or changed file is left out of a commit. */
+  fileMb?: number;
+  /** Files that this item's agent may change, though they are guarded. */
+  allowed?: string[];
+  /** Whether each commit ends with a `Signed-off-by` line. */
+  signOff?: boolean;
   /** The glob of the test reports. New ones in the checkout are not the agent's work. */
   report?: string;
   /** The files that agents are told to read first. A reviewer gets the base's. */
@@ -31,7 +39,7 @@ export interface Captured {
   /** What the agent changed, less what was refused and the files that we laid down. */
   changed: string[];
   /** Changes that were left out of the commit. */
-  refused: { path: string; why: "protected" | "submodule" | "lfs" }[];
+  refused: { path: string; why: Refusal }[];
   /** Files that were written since the last capture, and that git ignores. Dependencies and caches are left out. */
   ignored: string[];
   /** Files of a merge that still hold conflict markers. */
@@ -79,6 +87,16 @@ export interface Workspace {
   patch(from: string, to: string): Promise<string>;
   /** Merges in the mirror. `commit` is `ours` if it holds `theirs`, and `theirs` if that holds `ours`. */
   merge(ours: string, theirs: string): Promise<{ commit: string } | { conflicts: string[] }>;
+  /**
+   * One commit on `onto` with what changed between `from` and `to`, and none of their history; `onto` if that adds
+   * nothing. Files that conflict stay as `onto` has them. If the changes merged `base` in, it is a parent too.
+   */
+  replay(request: {
+    from: string;
+    to: string;
+    onto: string;
+    base: string;
+  }): Promise<{ commit: string; conflicts: string[] }>;
   /** One commit on `tip` with these files; `tip` itself if it has them already. */
   commit(tip: Tip, files: Record<string, string>, message: string): Promise<Tip>;
   /**
@@ -88,12 +106,20 @@ export interface Workspace {
   push(commit: string, branch: string, fork?: string): Promise<"pushed" | "moved" | "checked-out">;
   /**
    * Readies the checkout for a turn: `tip`, with `merge` merged in (conflicts left as markers) and `files` laid over it.
-   * Work that is in the checkout and not yet in a tip, as after an interrupted turn, is kept. A checkout that is
+   * Work that is in the checkout and not yet in a tip, as after an interrupted turn, is kept; `taken` is the last
+   * capture that became a tip, and so is not kept if `tip` has lost it. A checkout that is
    * missing or broken is rebuilt, and `setup` runs in each new one; its failure is returned (else null), and it runs
    * again next time. `conflicts` also names files that still hold the markers of an earlier merge.
    */
   begin(
-    start: { tip: Tip; branch: string; files: Record<string, string>; merge?: string; setup: string | null },
+    start: {
+      tip: Tip;
+      branch: string;
+      files: Record<string, string>;
+      merge?: string;
+      taken?: Tip;
+      setup: string | null;
+    },
     signal: AbortSignal,
   ): Promise<{ conflicts: string[]; setup: RunResult | null }>;
   /**

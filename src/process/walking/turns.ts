@@ -125,7 +125,8 @@ function takeWork(draft: StepDraft, work: Work, merged: string | null): string[]
     draft.emit("graph.state_file_overwritten", { path });
   }
   const refused = work.refused.filter((file) => !isStateFile(file));
-  const dropped = [...refused, ...(work.ignored ?? []).map((path) => ({ path, why: "ignored" as const }))];
+  const lost = refused.flatMap(({ path, why }) => (why === "installed" ? [] : { path, why }));
+  const dropped = [...lost, ...(work.ignored ?? []).map((path) => ({ path, why: "ignored" as const }))];
   state.evidence.dropped = [
     ...new Map([...state.evidence.dropped, ...dropped].map((file) => [file.path, file])).values(),
   ];

@@ -30,6 +30,7 @@ const DROPPED = {
   ignored: "ignored by git",
   submodule: "a submodule",
   lfs: "a Git LFS file",
+  large: "too large",
 };
 
 /** What a person should know before approving. */

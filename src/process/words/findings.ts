@@ -8,6 +8,8 @@ const REFUSED = {
   protected: "it is a protected path, which only a person may change",
   submodule: "changes to submodules are not supported",
   lfs: "changes to Git LFS files are not supported",
+  large: "it is too large to push (the operator's limits.fileMb). Delete it, make it smaller, or add it to .gitignore",
+  installed: "it holds installed packages or build output. Delete it, or add it to .gitignore",
 };
 
 /** What gates say of the work. A finding about a file ends with its place, which `check` annotates. */

@@ -32,6 +32,7 @@ export function shareWorkspaces(open: Ports["workspace"], commits: Commits, stor
       blend: needing(own.blend, (a, b, _) => [a, b]),
       patch: needing(own.patch, both),
       merge: needing(own.merge, both),
+      replay: needing(own.replay, (commits) => Object.values(commits)),
       begin: needing(own.begin, ({ tip, merge }, _) => [...commitsOf(tip), ...(merge ? [merge] : [])]),
       run: needing(own.run, ({ commit }, _) => [commit]),
       beginReview: needing(own.beginReview, (base) => [base]),

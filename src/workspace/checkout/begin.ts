@@ -20,18 +20,25 @@ type Conflicts = CheckoutState["conflicts"];
 
 const sameTip = (a: Tip, b: Tip) => a.commit === b.commit && a.aside === b.aside;
 
-/** The last checkpoint that `tip` includes. Whatever the checkout holds beyond it is work that no tip has. */
+/**
+ * The last checkpoint that `tip` includes, or that an earlier tip did before someone rewrote the branch.
+ * Whatever the checkout holds beyond it is work that no tip has had.
+ */
 async function lastCheckpointIn(
   { clone: { mirror }, objects }: Checkout,
   state: CheckoutState,
-  tip: Tip,
+  { tip, taken }: Start,
 ): Promise<Checkpoint> {
   const exact = [state.begun, ...state.captured].findLast((checkpoint) => sameTip(checkpoint.tip, tip));
   if (exact) return exact;
   // After a gate the tip is one commit further, and seeing that takes no process.
   const parent = await objects.commitOf(`${tip.commit}^`).catch(() => null);
   for (const checkpoint of state.captured.toReversed())
-    if (checkpoint.tip.commit === parent || (await mirror.contains(tip.commit, checkpoint.tip.commit)))
+    if (
+      checkpoint.tip.commit === parent ||
+      (taken && sameTip(checkpoint.tip, taken)) ||
+      (await mirror.contains(tip.commit, checkpoint.tip.commit))
+    )
       return checkpoint;
   return state.begun;
 }
@@ -90,7 +97,7 @@ async function prepareCheckout(checkout: Checkout, start: Start): Promise<{ stat
     !isNew &&
     !old.refused.length &&
     lastCheckpoint(old).merge === checkpoint.merge &&
-    (await lastCheckpointIn(checkout, old, start.tip)) === lastCheckpoint(old)
+    (await lastCheckpointIn(checkout, old, start)) === lastCheckpoint(old)
   ) {
     const changes = await diff(objects, lastCheckpoint(old).tree, checkpoint.tree);
     if (changes.every(({ path }) => Object.hasOwn(start.files, path))) {
@@ -110,14 +117,7 @@ async function prepareCheckout(checkout: Checkout, start: Start): Promise<{ stat
     const found = isNew
       ? lastCheckpoint(old).tree
       : (await collectTree(clone, old.linked, lastCheckpoint(old).tree)).tree;
-    carried = await carryWork(
-      checkout,
-      old,
-      found,
-      await lastCheckpointIn(checkout, old, start.tip),
-      checkpoint,
-      start,
-    );
+    carried = await carryWork(checkout, old, found, await lastCheckpointIn(checkout, old, start), checkpoint, start);
   }
   if (isNew) {
     rmSync(statePath, { force: true });

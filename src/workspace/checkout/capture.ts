@@ -2,7 +2,7 @@ import type { Captured } from "../../engine/ports/workspace.js";
 import { matchesAny } from "../../process/globs.js";
 import { identityOf, nextTip } from "../git/commits.js";
 import type { Objects } from "../git/objects.js";
-import { edit, entryAt, same, toBytes } from "../git/trees.js";
+import { edit, entryAt, same, toBytes, toText } from "../git/trees.js";
 import { type Checkout, finishPendingStep, stillConflicted, workIn } from "./checkout.js";
 import { type CheckoutState, lastCheckpoint, saveCheckoutState } from "./checkout-state.js";
 import { collectTree } from "./clone.js";
@@ -34,7 +34,7 @@ export async function capture(
   const [taken, identity, guard] = await Promise.all([
     collectTree(clone, state.linked, last.tree),
     identityOf(clone.mirror),
-    createGuard(objects, left, guarded),
+    createGuard(objects, left, guarded, clone.mirror.site.allowed),
   ]);
   const work = (await workIn(objects, state, left, taken.tree)).filter(({ path, from }) => from || !isReport(path));
   const { accepted, refused } = await splitByGuard(guard, work);
@@ -52,11 +52,14 @@ export async function capture(
     captured: hasChanged ? [...state.captured, { tip, tree }] : state.captured,
     refused: [...named.keys(), ...decided.map(({ path }) => path)],
   });
+  // Running Python leaves bytecode, which is not worth a turn to tell of.
+  const bulk = taken.bulk.flatMap(({ bytes, why }) => (why === "bytecode" ? [] : { path: toText(bytes), why }));
+  const isBulk = (file: string) => bulk.some(({ path }) => `${file}/`.startsWith(`${path}/`));
   return {
     tip,
     changed: accepted.map(({ path }) => path),
-    refused: [...named].map(([path, why]) => ({ path, why })),
-    ignored: ignored().filter((path) => !isReport(path)),
+    refused: [...named].map(([path, why]) => ({ path, why })).concat(bulk),
+    ignored: ignored().filter((path) => !isReport(path) && !isBulk(path)),
     unresolved: (await stillConflicted(objects, tree, state.conflicts)).map(({ path }) => path),
   };
 }

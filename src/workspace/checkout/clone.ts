@@ -1,14 +1,16 @@
+import { once } from "node:events";
 import { existsSync, mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { LoopError } from "../../errors.js";
 import { writeWhole } from "../disk.js";
-import { configEnv, outcomeOf, tail } from "../git/git.js";
+import { configEnv, fields, outcomeOf, tail } from "../git/git.js";
 import type { Linked } from "../git/linked.js";
 import type { Mirror } from "../git/mirror.js";
 import { tagLines } from "../git/tags.js";
 import type { Access, Sandbox } from "../sandbox.js";
 import { words } from "../words.js";
+import { allBut, findBulk } from "./bulk.js";
 import { CHECK_OUT, COLLECT_TREE } from "./scripts.js";
 
 const WORK_LIMIT_MB = 500;
@@ -103,20 +105,42 @@ export async function finishScript(shell: ReturnType<typeof runScript>, input?: 
   if (code !== 0) throw new LoopError("refused", words.checkoutFailed(said.trim()));
 }
 
+/** Answers the script's question of what to add, unless it failed before it could ask. */
+async function keepBulkOut(
+  { mirror, access, privateGitDir }: Clone,
+  shell: ReturnType<typeof runScript>,
+  base: string,
+) {
+  try {
+    await once(shell.stdout, "readable");
+    if (!shell.stdout.read(1)) return [];
+    const touched = fields(readFileSync(join(privateGitDir, "touched"), "latin1"));
+    const where = { checkout: access.cwd, base, touched, fileMb: mirror.site.fileMb };
+    const bulk = await mirror.withObjects((objects) => findBulk(objects, where));
+    shell.stdin.write(allBut(bulk));
+    return bulk;
+  } finally {
+    shell.stdin.end();
+  }
+}
+
 /** Brings the checkout's tree into the mirror. `repositories` are those inside it whose changes a tree cannot show. */
 export async function collectTree(clone: Clone, linked: Linked, base: string, { ignoreNew = false } = {}) {
   const shell = runScript(clone, COLLECT_TREE, linked, {
     BASE: base,
     ASIDE: clone.mirror.site.aside ?? "",
+    SPECS: clone.mirror.site.specs ?? "",
     ATTRIBUTES: linked.attributes ? "1" : "",
     IGNORE_NEW: ignoreNew ? "1" : "",
   });
-  shell.stdin.end();
+  const complaints = tail(shell.stderr, 20_000);
+  const bulk = await keepBulkOut(clone, shell, base);
+  const limitMb = Math.max(WORK_LIMIT_MB, 2 * (clone.mirror.site.fileMb ?? 0));
   const unpack = clone.mirror.git.start([
     "unpack-objects",
     "-q",
     "--strict",
-    `--max-input-size=${WORK_LIMIT_MB << 20}`,
+    `--max-input-size=${Math.ceil(limitMb) * 2 ** 20}`,
   ]);
   let firstLine = "";
   async function* pack(chunks: AsyncIterable<Buffer>) {
@@ -128,12 +152,12 @@ export async function collectTree(clone: Clone, linked: Linked, base: string, { 
   }
   const [code, said, unpacked] = await Promise.all([
     shell.exited,
-    tail(shell.stderr, 20_000),
+    complaints,
     outcomeOf(unpack),
     // If the pipe breaks, one of the two exit codes says why.
     pipeline(shell.stdout, pack, unpack.stdin).catch(() => {}),
   ]);
-  if (unpacked.said.includes("exceeds maximum")) throw new LoopError("refused", words.workTooLarge(WORK_LIMIT_MB));
+  if (unpacked.said.includes("exceeds maximum")) throw new LoopError("refused", words.workTooLarge(limitMb));
   const [tree = "", ...edited] = firstLine.trim().split(" ");
   const unreadable = /^error: (open\(|unable to (create|write))|No space left/m.test(said);
   if (code !== 0 || unpacked.code !== 0 || unreadable || !/^[0-9a-f]{40}$/.test(tree)) {
@@ -142,5 +166,5 @@ export async function collectTree(clone: Clone, linked: Linked, base: string, { 
   const empty = [...said.matchAll(/^error: '(.*)\/' does not have a commit checked out/gm)].flatMap(
     (it) => it[1] ?? [],
   );
-  return { tree, repositories: [...edited.flatMap((at) => linked.submodules[Number(at)]?.path ?? []), ...empty] };
+  return { tree, bulk, repositories: [...edited.flatMap((at) => linked.submodules[Number(at)]?.path ?? []), ...empty] };
 }

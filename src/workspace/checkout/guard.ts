@@ -1,5 +1,6 @@
 import picomatch from "picomatch";
 import type { Captured } from "../../engine/ports/workspace.js";
+import { NEVER_ALLOWED } from "../../process/allowed-paths.js";
 import { type Entry, MODE, type Objects } from "../git/objects.js";
 import { type Change, isFile, resolve, segments } from "../git/trees.js";
 
@@ -19,8 +20,8 @@ async function isPointer(objects: Objects, entry: Entry | null): Promise<boolean
   return isFile(entry) && POINTER.test((await objects.blob(entry.oid, 1024))?.toString() ?? "");
 }
 
-/** Gives the test of whether a change to `tree` is off limits, and why. */
-export async function createGuard(objects: Objects, tree: string, guarded: string[]) {
+/** Gives the test of whether a change to `tree` would reach what one of the globs names. */
+async function reaching(objects: Objects, tree: string, guarded: string[]) {
   const given = guarded.map((glob) => segments(glob).join("/")).filter(Boolean);
   // Where the repository itself links a guarded place to another, that one is guarded too.
   const linked = given.map(async (pattern) => {
@@ -34,10 +35,22 @@ export async function createGuard(objects: Objects, tree: string, guarded: strin
   const mayLinkToGuarded = matcher(above);
   const isParentOfGuarded = matcher(above.filter((glob) => !picomatch.scan(glob).isGlob));
 
+  return (path: string, isLink: boolean): boolean =>
+    [path, ...parents(path)].some((part) => isGuarded(part)) ||
+    isParentOfGuarded(path) ||
+    (isLink && mayLinkToGuarded(path));
+}
+
+/** Gives the test of whether a change to `tree` is off limits, and why. A link is never one of the `allowed` files. */
+export async function createGuard(objects: Objects, tree: string, guarded: string[], allowed: string[] = []) {
+  const [isGuarded, isOurs] = await Promise.all([
+    reaching(objects, tree, guarded),
+    reaching(objects, tree, NEVER_ALLOWED),
+  ]);
   return async ({ path, from, to }: Omit<Change, "bytes">): Promise<Why | null> => {
     const is = (mode: string) => from?.mode === mode || to?.mode === mode;
-    if ([path, ...parents(path)].some((part) => isGuarded(part))) return "protected";
-    if (isParentOfGuarded(path) || (is(MODE.link) && mayLinkToGuarded(path))) return "protected";
+    const isAllowed = allowed.includes(path) && !is(MODE.link) && !isOurs(path, false);
+    if (!isAllowed && isGuarded(path, is(MODE.link))) return "protected";
     if (is(MODE.submodule) || path.toLowerCase() === ".gitmodules") return "submodule";
     const pointers = await Promise.all([isPointer(objects, from), isPointer(objects, to)]);
     return path === ".lfsconfig" || pointers.includes(true) ? "lfs" : null;

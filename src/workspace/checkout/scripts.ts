@@ -47,8 +47,10 @@ point 2>/dev/null || { chmod -R u+rwX .git 2>/dev/null || :; rm -rf .git; prepar
 `;
 
 /**
- * Prints the checkout's tree and the numbers of the submodules that were edited, on one line, and then a pack of the
+ * Lists the new and changed files in `touched`, prints an empty line, and reads the pathspecs of what to add. Then it
+ * prints the checkout's tree and the numbers of the submodules that were edited, on one line, and a pack of the
  * objects that `$BASE` lacks. With `$IGNORE_NEW`, files that git has not seen are ignored from now on.
+ * The pages in `$SPECS`, and all of `$ASIDE`, are added whatever `.gitignore` says.
  */
 export const COLLECT_TREE = `${PRELUDE}
 [ -f "$PRIVATE_GIT/index" ] || private_git read-tree "$BASE"
@@ -58,13 +60,20 @@ if [ -n "$IGNORE_NEW" ]; then
   if [ "$(new | wc -l)" -gt 200 ]; then new --directory --no-empty-directory; else new; fi >"$PRIVATE_GIT/new"
   sed 's/[][*\\\\ ]/\\\\&/g; s|^|/|' "$PRIVATE_GIT/new" >>"$PRIVATE_GIT/info/exclude"
 fi
+new_index() { rm -f "$PRIVATE_GIT/index"; private_git read-tree "$BASE"; }
 add() { private_git add --all --ignore-errors "$@" >&2 || [ $? = 1 ]; }
 # "add" would store again each file that was touched, or is as new as the index. So they are compared first, and
 # until the tree is written the index has the date zero, at which git doubts no file.
 sure() { TZ=UTC0 touch -c -t 197001010000 "$PRIVATE_GIT/index"; }
 echo >"$PRIVATE_GIT/compared"
 ! private_git update-index -q --refresh >&2 || sure
-add || { rm -f "$PRIVATE_GIT/index"; private_git read-tree "$BASE"; add; }
+touched() { private_git ls-files -z --others --modified --exclude-standard >"$PRIVATE_GIT/touched"; }
+touched || { new_index; touched; }
+echo; cat >"$PRIVATE_GIT/to-add"; [ -s "$PRIVATE_GIT/to-add" ]
+add_work() { (GIT_LITERAL_PATHSPECS=0; add --pathspec-from-file="$PRIVATE_GIT/to-add" --pathspec-file-nul); }
+add_work || { new_index; add_work; }
+[ -z "$SPECS" ] || for page in "./$SPECS"/*.md; do [ ! -f "$page" ] || printf '%s\\0' "$page"; done >"$PRIVATE_GIT/pages"
+[ -z "$SPECS" ] || [ ! -s "$PRIVATE_GIT/pages" ] || add --force --pathspec-from-file="$PRIVATE_GIT/pages" --pathspec-file-nul || :
 [ -z "$ASIDE" ] || [ ! -d "./$ASIDE" ] || add --force -- "$ASIDE" || :
 ${LIST_IGNORED}
 sure; tree=$(private_git write-tree) edited= at=0

@@ -35,18 +35,26 @@ export async function identityOf(mirror: Mirror): Promise<Identity> {
   };
 }
 
+/** The trailer names the commit's author, which is what a check of the Developer Certificate of Origin compares. */
+async function signedOff(mirror: Mirror, identity: Identity, message: string): Promise<string> {
+  const author = await mirror.git.run(["var", "GIT_AUTHOR_IDENT"], identity);
+  const trailer = `Signed-off-by: ${author.slice(0, author.lastIndexOf(">") + 1)}`;
+  return `${message.replaceAll(`\n\n${trailer}`, "")}\n${trailer}\n`;
+}
+
 /** Asked twice, it gives the same commit, so one that was pushed before a crash does not get a twin. */
-async function makeCommit(
+export async function makeCommit(
   mirror: Mirror,
   identity: Identity,
   { tree, parents, message }: { tree: string; parents: string[]; message: string },
 ): Promise<string> {
-  const key = createHash("sha1").update(JSON.stringify([tree, parents, message, identity.config]));
+  const clean = `${message.replaceAll("\0", "").trimEnd()}\n`;
+  const input = mirror.site.signOff ? await signedOff(mirror, identity, clean) : clean;
+  const key = createHash("sha1").update(JSON.stringify([tree, parents, input.slice(0, -1), identity.config]));
   const memo = join(mirror.path, "made", key.digest("hex"));
   if (existsSync(memo)) return readFileSync(memo, "utf8");
   const signs = !/^(false|no|off|0|)$/i.test(new Map(identity.config).get("commit.gpgsign") ?? "");
   const args = ["commit-tree", ...(signs ? ["-S"] : []), ...parents.flatMap((parent) => ["-p", parent]), tree];
-  const input = `${message.replaceAll("\0", "").trimEnd()}\n`;
   const outcome = await mirror.git.attempt(args, { ...identity, input, minutes: 2 });
   if (outcome.code !== 0)
     throw signs ? new LoopError("refused", words.cannotSign(outcome.said)) : failure(args, outcome);

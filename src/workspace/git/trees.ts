@@ -8,7 +8,7 @@ const LINKS_FOLLOWED = 40;
 
 /** A path as a tree holds it, one character for each byte. */
 export const toBytes = (path: string): string => Buffer.from(path).toString("latin1");
-const toText = (bytes: string): string => Buffer.from(bytes, "latin1").toString();
+export const toText = (bytes: string): string => Buffer.from(bytes, "latin1").toString();
 
 export interface Change {
   path: string;

@@ -55,6 +55,12 @@ export function simulatedWorkspace({ git, forge, checkouts }, { item, aside }) {
     digest: (id, folder) => JSON.stringify(Object.entries(outside(git.files(id), folder)).sort()),
     mergeBase: git.mergeBase,
     merge: git.merge,
+    replay({ from, to, onto }) {
+      const start = git.commit([], git.files(from));
+      const { tree, conflicts } = git.mergeTrees(...[to, onto].map((id) => git.commit([start], git.files(id))));
+      for (const path of conflicts) tree[path] = git.files(onto)[path];
+      return { commit: differing(tree, git.files(onto)).length > 0 ? git.commit([onto], tree) : onto, conflicts };
+    },
     changes: (from, to) => differing(git.files(from), git.files(to)).map((path) => ({ path, added: 1, removed: 0 })),
     compare: (from, to) =>
       differing(git.files(from), git.files(to)).map((path) => ({ path, status: "modified", added: 1, removed: 0 })),
