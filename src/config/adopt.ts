@@ -36,7 +36,7 @@ export async function defaultRepoConfig(read: Repository["read"]): Promise<strin
   return repoConfigText(commandsOf((await detectSuites({ paths, read })).suites));
 }
 
-export function repoConfigText({ setup, test }: Commands): string {
+export function repoConfigText({ setup, test, report }: Commands): string {
   const value = (command: string | null) => stringify(command, { lineWidth: 0, blockQuote: false }).trim();
   return `# How the-loop works in this repository. It reads this file from the base branch, never from an agent's.
 
@@ -45,6 +45,8 @@ commands:
   setup: ${value(setup)}
   # the-loop runs this itself, on a clean copy of the agent's commit. With null, no tests run.
   test: ${value(test)}
+  # The JUnit XML that the test command writes, by which the-loop knows each test by name.
+  ${report ? `report: ${value(report)}` : "# report: junit.xml"}
 
 # More commands that must succeed before work leaves a node.
 # checks:

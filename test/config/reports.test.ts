@@ -47,5 +47,5 @@ test.each([
   ["a script with a reporter of its own", node({ test: "node --test --test-reporter=dot" })],
   ["one suite of two, when the other's runner cannot write one", { ...GO, ...PYTEST }],
 ])("no report is set up for %s", async (_, files) => {
-  expect(await commandsFor(files)).toEqual([expect.not.stringContaining("junit"), null]);
+  expect(await commandsFor(files)).toEqual([expect.not.stringContaining("junit"), undefined]);
 });

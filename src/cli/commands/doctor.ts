@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { commandsOf } from "../../config/adopt.js";
 import { loadConfig, type OperatorConfig } from "../../config/operator.js";
 import { REPO_CONFIG_FILE } from "../../config/repo.js";
+import { detectSuites } from "../../config/suites/detect.js";
 import { LoopError, messageOf } from "../../errors.js";
 import { databaseWarning } from "../../server/database-warning.js";
 import type { Options } from "../options.js";
@@ -20,7 +21,7 @@ import {
   variableChecks,
 } from "../setup/checks.js";
 import { installChecks, networkChecks } from "../setup/network.js";
-import { repoConfigIn, rootOf, suitesIn } from "../setup/repository.js";
+import { filesIn, repoConfigIn, rootOf } from "../setup/repository.js";
 import { tryTests } from "../setup/try-tests.js";
 import { words } from "../setup/words.js";
 
@@ -73,8 +74,9 @@ async function examineRepository(options: Options, config: OperatorConfig, canRu
   } catch (error) {
     return [badConfig(error)];
   }
-  const { suites } = await suitesIn(root);
-  const { setup, test } = own?.commands ?? commandsOf(suites);
+  const { suites } = await detectSuites(await filesIn(root));
+  const commands = own?.commands ?? commandsOf(suites);
+  const { setup, test } = commands;
   const missing = own?.instructions.filter((path) => !existsSync(join(root, path))) ?? [];
   const checks = [
     own ? check("config", "ok", join(root, REPO_CONFIG_FILE)) : check("config", "warn", words.noRepoConfig),
@@ -83,10 +85,7 @@ async function examineRepository(options: Options, config: OperatorConfig, canRu
     ...(test ? [] : [check("tests", "warn", words.noTests)]),
   ];
   if (!setup && !test) return checks;
-  return [
-    ...checks,
-    canRun ? await tryTests(root, config, { setup, test }) : check("tests", "skip", words.needsSandbox),
-  ];
+  return [...checks, canRun ? await tryTests(root, config, commands) : check("tests", "skip", words.needsSandbox)];
 }
 
 function badConfig(error: unknown): Check {

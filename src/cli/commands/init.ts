@@ -6,6 +6,8 @@ import { commandsOf, repoConfigText } from "../../config/adopt.js";
 import { configFileOf, loadConfig, type OperatorConfig, parseOperatorConfig } from "../../config/operator.js";
 import { readConfigFile } from "../../config/parse.js";
 import { REPO_CONFIG_FILE } from "../../config/repo.js";
+import { detectSuites } from "../../config/suites/detect.js";
+import { withReports } from "../../config/suites/reports.js";
 import type { Suite } from "../../config/suites/suite.js";
 import { keywordFor } from "../../reading/commands.js";
 import { adapterOf, kindOf } from "../../trackers/adapters.js";
@@ -28,7 +30,7 @@ import { type Written, writeConfig } from "../setup/files.js";
 import { type FoundForge, findForge, findLogin } from "../setup/find-forge.js";
 import { chooseRegistries, installChecks, missingHosts, networkChecks } from "../setup/network.js";
 import { withFindings } from "../setup/operator-file.js";
-import { gitSays, guessUnittest, repoConfigIn, rootOf, suitesIn } from "../setup/repository.js";
+import { filesIn, gitSays, guessUnittest, repoConfigIn, rootOf } from "../setup/repository.js";
 import { suiteChecks } from "../setup/suite-checks.js";
 import { OPERATOR_FILE, words } from "../setup/words.js";
 
@@ -41,8 +43,10 @@ export default async function init(options: Options & { yes?: boolean }): Promis
   const before = parseOperatorConfig(text, file);
 
   const own = repoConfigIn(root);
-  const found = await suitesIn(root);
-  const commands = own?.commands ?? (await findCommands(root, found.suites, ask));
+  const tree = await filesIn(root);
+  const found = await detectSuites(tree);
+  const reporting = await withReports(found.suites, tree, (program) => Boolean(sandboxOf(before).which(program)));
+  const commands = own?.commands ?? (await findCommands(root, reporting, ask));
   const origin = await findForge(root, before, ask);
   const forge = "local" in origin ? null : origin;
   const operator = withFindings(text, before, {
@@ -78,9 +82,9 @@ export default async function init(options: Options & { yes?: boolean }): Promis
   printResult(options, { repo: forge?.repo ?? null, files, checks, next }, () => show(files, checks, next));
 }
 
-async function findCommands(root: string, suites: Suite[], ask: Ask) {
+async function findCommands(root: string, { suites, report }: { suites: Suite[]; report?: string }, ask: Ask) {
   const { setup, test } = commandsOf(suites);
-  return { setup, test: test ?? (await ask({ message: words.ask.test, guess: await guessUnittest(root) })) };
+  return { setup, report, test: test ?? (await ask({ message: words.ask.test, guess: await guessUnittest(root) })) };
 }
 
 /** A bare login belongs to the forge that the config already watches. */

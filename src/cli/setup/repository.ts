@@ -5,7 +5,7 @@ import { dirname, join } from "node:path";
 import { promisify } from "node:util";
 import { readConfigFile } from "../../config/parse.js";
 import { parseRepoConfig, REPO_CONFIG_FILE } from "../../config/repo.js";
-import { type Detected, detectSuites } from "../../config/suites/detect.js";
+import type { Repository } from "../../config/suites/project.js";
 import { LoopError } from "../../errors.js";
 import type { RepoConfig } from "../../process/facts.js";
 import { words } from "./words.js";
@@ -29,15 +29,15 @@ export async function rootOf(dir: string): Promise<string> {
   }
 }
 
-/** The suites of a working tree, whose files need not be committed yet. */
-export async function suitesIn(root: string): Promise<Detected> {
+/** A working tree's files, which need not be committed yet. */
+export async function filesIn(root: string): Promise<Repository> {
   const listing = ["-C", root, "ls-files", "-z", "--cached", "--others", "--exclude-standard", "--deduplicate"];
   const { stdout } = await run("git", listing, { maxBuffer: Number.POSITIVE_INFINITY });
   const entry = async (path: string) => [path, await readFile(join(root, path), "utf8").catch(() => null)];
-  return detectSuites({
+  return {
     paths: stdout.split("\0").filter((path) => path && existsSync(join(root, path))),
     read: async (paths) => Object.fromEntries(await Promise.all(paths.map(entry))),
-  });
+  };
 }
 
 /** unittest needs no project file, so only its tests give it away. It does not look into a folder that is no package. */

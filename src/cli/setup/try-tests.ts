@@ -2,7 +2,9 @@ import { mkdir, mkdtemp } from "node:fs/promises";
 import { join } from "node:path";
 import { homeOf, type OperatorConfig } from "../../config/operator.js";
 import { messageOf } from "../../errors.js";
+import { readRun } from "../../process/evidence/runs.js";
 import type { RepoConfig } from "../../process/facts.js";
+import { cautions } from "../../process/words/cautions.js";
 import { remove } from "../../workspace/disk.js";
 import { createWorkspaces } from "../../workspace/workspace.js";
 import { interruption } from "../interruption.js";
@@ -16,7 +18,7 @@ const SHOWN_LINES = 20;
 export async function tryTests(
   root: string,
   config: OperatorConfig,
-  { setup, test }: RepoConfig["commands"],
+  { setup, test, report }: RepoConfig["commands"],
 ): Promise<Check> {
   const { env } = process;
   const { signal } = interruption();
@@ -27,8 +29,10 @@ export async function tryTests(
     const workspace = open({ item: "local:doctor#1", repo: "local:doctor", remote: async () => ({ url: root }) });
     const commit = await workspace.folder(root).snapshot();
     say(plain(words.running([setup, test].filter(Boolean).join(" && "))));
-    const run = { commit, setup, commands: test ? [test] : [], byHand: false };
-    const { ok, command, output } = await workspace.run(run, signal);
+    const run = { commit, setup, commands: test ? [test] : [], report, byHand: false };
+    const { reports = null, ...result } = await workspace.run(run, signal);
+    const { ok, command, output, problem } = readRun(result, reports);
+    if (ok && report && problem) return check("tests", "fail", words.badReport(cautions.report(problem, report).text));
     if (ok) return check("tests", "ok", words.passed(command));
     return check("tests", "fail", words.failed(command, output.trimEnd().split("\n").slice(-SHOWN_LINES).join("\n")));
   } catch (error) {

@@ -86,6 +86,8 @@ export const words = {
   running: (command: string) => `Running \`${command}\` on a clean copy of this repository…`,
   interrupted: "Stopped before they finished.",
   passed: (command: string) => `\`${command}\` passed on a clean copy`,
+  badReport: (problem: string) =>
+    `${problem} Correct commands.report in ${REPO_CONFIG_FILE}, or take it out to judge by the exit code.`,
   failed: (command: string, output: string) =>
     `\`${command}\` failed on a clean copy, which has none of the files that git ignores. Fix it, or correct the commands in ${REPO_CONFIG_FILE}. If it works in your shell, add the folders that it needs to sandbox.read and the variables to sandbox.passEnv.\n${output}`,
 

@@ -74,9 +74,9 @@ export async function withReports(suites: Suite[], repository: Repository, isIns
     const found =
       suite.test && (await SET_UPS[suite.tool]?.(suite.test, projectAt(repository, suite.dir), isInstalled));
     const glob = found && posix.join(suite.dir.replace(/[^\w/.@-]/g, "\\$&"), found.report);
-    if (suite.test && (!glob || globs.has(glob))) return { suites, report: null };
+    if (suite.test && (!glob || globs.has(glob))) return { suites };
     if (glob) globs.add(glob);
     reporting.push(found ? { ...suite, test: found.test } : suite);
   }
-  return { suites: reporting, report: globs.size > 1 ? `{${[...globs].join(",")}}` : ([...globs][0] ?? null) };
+  return { suites: reporting, report: globs.size > 1 ? `{${[...globs].join(",")}}` : [...globs][0] };
 }

@@ -4,8 +4,9 @@ import { createServer } from "node:http";
 import { dirname, join } from "node:path";
 import { expect, it, onTestFinished } from "vitest";
 import { parseRepoConfig, REPO_CONFIG_FILE } from "../../../src/config/repo.js";
+import { theLoop } from "../../support/daemon.js";
 import { startGitHub } from "../../support/github/index.js";
-import { write } from "../../support/scratch.js";
+import { scratch, write } from "../../support/scratch.js";
 import { newMachine, said } from "./machine.js";
 
 const read = (...path) => readFileSync(join(...path), "utf8");
@@ -16,6 +17,25 @@ async function siteThat(answer) {
   await once(server, "listening");
   return `http://127.0.0.1:${server.address().port}`;
 }
+
+it("has the runner write a report, which doctor finds, and misses once the command no longer writes it", async () => {
+  const box = scratch();
+  const dir = box.repo({
+    "package.json": '{ "scripts": { "test": "node --test" } }',
+    "sums.test.js": 'require("node:test").test("adds", () => {});',
+  });
+  const loop = theLoop(box, { agents: { default: "mine", define: { mine: { command: ["sh"] } } } });
+  await loop.cli(["init", "--yes"], { cwd: dir });
+  const { commands } = parseRepoConfig(read(dir, REPO_CONFIG_FILE), "h");
+  expect(commands.report).toBe("junit.xml");
+
+  const doctor = (test) => {
+    write(dir, { [REPO_CONFIG_FILE]: JSON.stringify({ commands: { test, report: commands.report } }) });
+    return loop.json(["doctor"], { cwd: dir });
+  };
+  expect(said(await doctor(commands.test), "ok")).toContain("npm test` passed");
+  expect(said(await doctor("true"), "fail")).toContain("`junit.xml` is missing");
+});
 
 it("sets up a repository with no remote, and says how to install what is missing", async () => {
   const machine = newMachine();
