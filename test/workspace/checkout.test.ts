@@ -9,7 +9,7 @@ test("a turn's work becomes one commit with the laid files, and capturing again 
   const base = await w.head();
   expect(await w.capture()).toBeNull();
   await w.begin({ files: { "spec/state.json": "1" } });
-  expect(await w.capture()).toEqual({ tip: { commit: base }, changed: [], refused: [], unresolved: [] });
+  expect(await w.capture()).toEqual({ tip: { commit: base }, changed: [], refused: [], ignored: [], unresolved: [] });
   await w.begin({ files: { "spec/state.json": "2" } });
   w.edit({ "a.txt": "two\n", "修正/b c.txt": "new\n" });
   const first = await w.capture();
