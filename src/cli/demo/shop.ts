@@ -17,6 +17,7 @@ export function shipping(subtotal) {
 `,
   "test/shipping.test.js": `import assert from "node:assert/strict";
 import test from "node:test";
+import { shipping } from "../src/shipping.js";
 
 test("a small order pays the flat rate", () => {
   assert.equal(shipping(1200), 499);
