@@ -132,10 +132,19 @@ export function pullContract(start) {
     ]);
 
     expect(await forge.maySetStatus()).toBe(true);
+    expect(await forge.hasStatus(head)).toBe(false);
     await forge.setStatus(head, { state: "pending", description: "Waiting" });
+    expect(await forge.hasStatus(head)).toBe(true);
     expect(await repo.status(head)).toEqual({ state: "pending", description: "Waiting" });
     await alice.setStatus(head, { name: "the-loop", state: "failure" });
     expect((await watch()).checks.failed).toEqual([]);
+  });
+
+  test("open pull requests are listed, and a file of the default branch is read", async () => {
+    const { forge, number, head, alice } = await withPull(await start());
+    expect(await forge.openPulls()).toMatchObject([{ number, head }]);
+    await alice.push("dev", { ".config/é.yaml": "status: ✓" });
+    expect([await forge.file(".config/é.yaml"), await forge.file(".config/none")]).toEqual(["status: ✓", null]);
   });
 
   test("the forge lets nobody approve their own pull request", async () => {

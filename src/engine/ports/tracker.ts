@@ -83,6 +83,11 @@ export interface Forge {
   setStatus(commit: string, status: { state: "pending" | "success"; description: string }): Promise<void>;
   /** Whether the credential may do that. */
   maySetStatus(): Promise<boolean>;
+  /** Whether the commit has that status, in any state. */
+  hasStatus(commit: string): Promise<boolean>;
+  openPulls(): Promise<Pull[]>;
+  /** A file of the default branch, read with no clone. Null if there is none. */
+  file(path: string): Promise<string | null>;
   /** Switches auto-merge off. False if it was not on. */
   stopAutoMerge(number: number): Promise<boolean>;
   /** Those of the named checks that fail on a branch or commit. */

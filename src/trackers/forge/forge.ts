@@ -6,6 +6,7 @@ import { Refusal, tolerate } from "./failures.js";
 import { poll } from "./poll.js";
 import * as replies from "./replies.js";
 import type { Repository } from "./repository.js";
+import { hasOurStatus } from "./statuses.js";
 import { triggerSource } from "./triggers.js";
 import { watchPull } from "./watch-pull.js";
 
@@ -15,14 +16,18 @@ function fitTitle(title: string): string {
   return characters.length > 250 ? `${characters.slice(0, 249).join("")}…` : title;
 }
 
+const escaped = (path: string) => path.split("/").map(encodeURIComponent).join("/");
+
+const contents = z.object({ content: replies.text });
+
 export function createForge(repo: Repository, dialect: Dialect): Forge {
   const { http } = repo;
 
-  async function findPull(branch: string) {
-    const query = { state: "open", ...dialect.pullsFrom(branch) };
-    const pulls = await repo.list("/pulls", z.array(replies.pull), query).all();
-    return pulls.map(dialect.toPull).find((pull) => pull.branch === branch && pull.fork === null);
-  }
+  const openPulls = async (query = {}) =>
+    (await repo.list("/pulls", z.array(replies.pull), { state: "open", ...query }).all()).map(dialect.toPull);
+
+  const findPull = async (branch: string) =>
+    (await openPulls(dialect.pullsFrom(branch))).find((pull) => pull.branch === branch && pull.fork === null);
 
   return {
     poll: (cursor) => poll(repo, dialect, cursor),
@@ -39,6 +44,13 @@ export function createForge(repo: Repository, dialect: Dialect): Forge {
       await http.send("POST", repo.path(`/statuses/${commit}`), { body: { ...status, context: STATUS_NAME } });
     },
     maySetStatus: dialect.maySetStatus,
+    hasStatus: (commit) => hasOurStatus(repo, commit),
+    openPulls: () => openPulls(),
+
+    async file(path) {
+      const file = await http.json("GET", repo.path(`/contents/${escaped(path)}`), contents).catch(tolerate(404));
+      return file?.content ? Buffer.from(file.content, "base64").toString() : null;
+    },
 
     async failingOn(ref, names) {
       const plain = (name: string) => dialect.plainCheckName?.(name) ?? name;
@@ -69,7 +81,7 @@ export function createForge(repo: Repository, dialect: Dialect): Forge {
       await dialect.markReady(await http.json("PATCH", repo.path(`/pulls/${number}`), replies.pull, text));
     },
 
-    fileUrl: (commit, path) => dialect.fileUrl(commit, path.split("/").map(encodeURIComponent).join("/")),
+    fileUrl: (commit, path) => dialect.fileUrl(commit, escaped(path)),
 
     async access() {
       const details = await repo.details();

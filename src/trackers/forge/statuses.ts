@@ -16,6 +16,9 @@ const status = z.object({
 });
 const combined = z.object({ statuses: z.array(status).nullish() }).transform((reply) => reply.statuses ?? []);
 
+export const hasOurStatus = async (repo: Repository, commit: string): Promise<boolean> =>
+  (await repo.list(`/commits/${commit}/status`, combined).all()).some(({ context }) => context === STATUS_NAME);
+
 /** The latest commit status of each name, where it is a failure. */
 export const failedStatuses =
   (repo: Repository): Reader<string, FailedCheck[]> =>

@@ -38,6 +38,18 @@ export const repoRoutes = [
     shapes.repository(world, world.addRepo(`${login}/${params.repo}`, repo.defaultBranch, repo)),
   ),
   route("post", "/repos/{owner}/{repo}/hooks", ({ repo, body }) => ({ id: repo.hooks.push(body.config) })),
+  route("get", "/repos/{owner}/{repo}/contents/{path}", ({ world, repo, params }) => {
+    const name = `${repo.defaultBranch}:${params.path}`;
+    try {
+      return {
+        type: "file",
+        encoding: "base64",
+        content: Buffer.from(world.git(repo, "show", name)).toString("base64"),
+      };
+    } catch {
+      return refuse(404, "Not Found");
+    }
+  }),
   // Only the newest commit is listed.
   route("get", "/repos/{owner}/{repo}/commits", ({ repo }) => [
     { sha: repo.branches.get(repo.defaultBranch) ?? refuse(409, "Git Repository is empty.") },

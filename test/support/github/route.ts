@@ -39,7 +39,7 @@ export function route<M extends Method, P extends keyof paths>(
   handle: (call: Call<Operation<P, M>>) => NoInfer<M extends "delete" ? unknown : Some<Success<Operation<P, M>>>>,
 ) {
   const pattern = new RegExp(
-    `^${path.replace(/\{(\w+)\}/g, (_, name) => `(?<${name}>${/_(id|number)$/.test(name) ? "\\d+" : "[^/]+"})`)}$`,
+    `^${path.replace(/\{(\w+)\}/g, (_, name) => `(?<${name}>${/_(id|number)$/.test(name) ? "\\d+" : name === "path" ? ".+" : "[^/]+"})`)}$`,
   );
   return { method: method.toUpperCase(), path, pattern, handle: handle as (call) => unknown };
 }
