@@ -16,8 +16,18 @@ const MAX_TITLE = 72;
 
 const MARKER = /<(?=!--\s*the-loop:)/gi;
 const MENTION = /(?:(?<![a-z\d])@|&#0*64;|&#x0*40;|&commat;)(?=[^\s\u200B])/gi;
-const CLOSING =
-  /(?<![a-z\d])(clos(?:e[sd]?|ing)|fix(?:e[sd]|ing)?|resolv(?:e[sd]?|ing)|reopen(?:s|ed)?)(?=[\s:*_[]{0,40}(?:(?:[\w.-]{1,100}\/[\w.-]{1,100})?\\?[#!]\d|gh-\d|<?https?:\/\/\S{1,300}\/(?:issues|pulls?)\/\d))/gi;
+const CLOSING_VERB = String.raw`(?<![a-z\d])(?:clos(?:e[sd]?|ing)|fix(?:e[sd]|ing)?|resolv(?:e[sd]?|ing)|reopen(?:s|ed)?|implement(?:s|ed|ing)?|complet(?:e[sd]?|ing))`;
+const REFERENCE = String.raw`(?:[\w./-]{1,200})?\\?[#!]\d|gh-\d|<?https?:\/\/\S{1,300}\/(?:issues?|pulls?|work_items)\/\w`;
+/** GitLab also closes on "fixes issue #1". */
+const CLOSING = new RegExp(
+  String.raw`(${CLOSING_VERB}(?![a-z\d./-])[\s:*_[]{0,40})(?:issue(s?) +)?(?=${REFERENCE})`,
+  "gi",
+);
+/** The same before a key of Jira's or Linear's, such as SHOP-12. The names of standards look the same. */
+const CLOSING_KEY = new RegExp(
+  String.raw`${CLOSING_VERB}:? +(?:issues? +)?(?=(?!(?:utf|sha|iso|rfc|cve)-)[a-z]\w{1,20}-\d+\b)`,
+  "gi",
+);
 /** Those of an App or a `gh` login come and go while the daemon runs, so they are known by their shape. */
 const GITHUB_TOKEN = String.raw`(?:gh[opsur]|github_pat)_\w{30,}(?:[.-]+\w{8,})*`;
 const SKIP_CI = /\[\s*((?:skip|no)[ _-](?:ci|actions)|(?:ci|actions)[ _-]skip)\s*\]/gi;
@@ -116,9 +126,11 @@ export function redact(text: string, secrets: readonly string[]): string {
   return shown.search(pattern) < 0 ? redacted : shown.replace(pattern, "[redacted]");
 }
 
-/** "Fixes #1" becomes "Fixes issue #1", which still links and no longer closes. */
+/** "Fixes #1" becomes "Fixes ticket #1", which still links and no longer closes. */
 export function withoutClosingKeywords(text: string): string {
-  return text.replace(CLOSING, "$1 issue");
+  return text
+    .replace(CLOSING, (_, verb: string, plural = "") => `${verb.replace(/[a-z:]$/i, "$& ")}ticket${plural} `)
+    .replace(CLOSING_KEY, `$&${GAP}`);
 }
 
 /** The report's first meaningful line, as plain text of at most 72 characters. */

@@ -37,6 +37,7 @@ it.each([
   ["Python that names no runner", { "setup.py": "" }, pip("-e . pytest"), PYTEST],
   ["unittest", { "tests/__init__.py": "" }, null, "python3 -m unittest discover"],
   ["Go with Python for its docs", { "go.mod": "", "requirements.txt": "mkdocs" }, null, "go test ./..."],
+  ["Swift that CMake builds too", { "Package.swift": "", "CMakeLists.txt": "include(CTest)" }, null, "swift test"],
   ["Rust with a Node tool", { "Cargo.toml": "", ...node(PLACEHOLDER) }, null, "cargo test"],
   ["Make", { Makefile: "all:\r\ntest: all\r\n" }, null, "make test"],
   ["Make with no test target", { Makefile: "test := 1\nretest:\n" }, null, null],
@@ -45,6 +46,8 @@ it.each([
     {
       "Cargo.toml": '[package]\r\n[workspace]\r\nmembers = ["crates/*"]\r\nexclude = [\r\n"tool"]',
       ...empty("crates/a/Cargo.toml", "tool/Cargo.toml"),
+      "tool/src/main.rs": "#[cfg(test)]",
+      ...under("bare", { "Cargo.toml": "[workspace]", "src/main.rs": "#![no_std]" }),
     },
     null,
     "cargo test --workspace && (cd tool && cargo test)",

@@ -69,9 +69,15 @@ it("redacts each spelling of a secret, the longest first", () => {
 });
 
 it.each([
-  ["Fixes #1", "Fixes issue #1"],
-  ["**closes:** acme/app#2", "**closes issue:** acme/app#2"],
-  ["RESOLVED https://example.com/a/b/issues/3", "RESOLVED issue https://example.com/a/b/issues/3"],
+  ["Fixes #1", "Fixes ticket #1"],
+  ["fix: #1", "fix: ticket #1"],
+  ["Fixes#1", "Fixes ticket #1"],
+  ["Implements issues #1 and #2", "Implements tickets #1 and #2"],
+  ["Closes group/team/app#2", "Closes ticket group/team/app#2"],
+  ["Resolves SHOP-12, and fixes UTF-8 input", "Resolves \u200BSHOP-12, and fixes UTF-8 input"],
+  ["See fixtures#2", "See fixtures#2"],
+  ["**closes:** acme/app#2", "**closes:** ticket acme/app#2"],
+  ["RESOLVED https://example.com/a/b/issues/3", "RESOLVED ticket https://example.com/a/b/issues/3"],
   ["Fix the prefix #1", "Fix the prefix #1"],
 ])("%j closes nothing as %j", (text, inert) => expect(withoutClosingKeywords(text)).toBe(inert));
 
@@ -86,7 +92,7 @@ it.each([
 
 it("writes a commit message that sets nothing off", () => {
   expect(commitMessage("Add retries [skip ci]\r\n\r\nFixes #4 [CI SKIP] @bob\n\nskip-checks: true", "x")).toBe(
-    "Add retries (skip-ci)\n\nFixes issue #4 (CI-SKIP) @\u200Bbob\n\nskip checks: true",
+    "Add retries (skip-ci)\n\nFixes ticket #4 (CI-SKIP) @\u200Bbob\n\nskip checks: true",
   );
   expect(commitMessage(" ", "Work on [no ci]")).toBe("Work on (no-ci)");
 });

@@ -67,7 +67,7 @@ describe("a description", () => {
   });
 
   it("closes no ticket from a comment either, as one on Gitea can", () => {
-    expect(quoted("Closes #3")).toBe("> Closes issue #3");
+    expect(quoted("Closes #3")).toBe("> Closes ticket #3");
   });
 });
 

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { javascript } from "./javascript.js";
-import { jsonIn, sampleFolder, tomlTable } from "./project.js";
+import { jsonIn, type Project, sampleFolder, tomlTable } from "./project.js";
 import { python } from "./python.js";
 import { type Language, shellWord, type Tool } from "./suite.js";
 
@@ -19,10 +19,19 @@ const simple = (
   suite: async () => ({ tool, setup, test }),
 });
 
+/** A crate with no tests may be one that cannot be built for them, such as a program with no standard library. */
+async function hasRustTests(project: Project): Promise<boolean> {
+  const sources = project.files.filter((path) => path.endsWith(".rs"));
+  if (sources.some((path) => /(^|\/)tests\//.test(path))) return true;
+  for (const path of sources) if (/#\[[\w:(]*test\b|^\s*\/\/[/!] ```/m.test(await project.text(path))) return true;
+  return false;
+}
+
 const rust: Language = {
   manifest: /^Cargo\.toml$/,
   async suite(project) {
     const isWorkspace = /^\[workspace[\].]/m.test(await project.text("Cargo.toml"));
+    if (project.dir !== "." && !(await hasRustTests(project))) return null;
     return { tool: "cargo", setup: null, test: isWorkspace ? "cargo test --workspace" : "cargo test" };
   },
   async includes(outer, path) {
@@ -144,7 +153,11 @@ const haskell: Language = {
 /** C and C++ builds have a file of the same name in each folder, and say there whether they have tests. */
 const native = (tool: Tool, name: string, declaresTests: RegExp, test: string): Language => ({
   manifest: new RegExp(`^${name.replace(".", "\\.")}$`),
-  async suite(project) {
+  async suite(project, leaveOut) {
+    if (project.has("Package.swift")) {
+      leaveOut({ what: posix.join(project.dir, name), why: "second-build" });
+      return null;
+    }
     const builds = project.files.filter((path) => posix.basename(path) === name && !sampleFolder(path));
     return declaresTests.test(await project.text(...builds)) ? { tool, setup: null, test } : null;
   },
