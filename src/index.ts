@@ -15,6 +15,7 @@ export type {
   ItemDetail,
   ItemPage,
   JournalEvent,
+  LoopEntry,
   Move,
   Skips,
   Transcript,

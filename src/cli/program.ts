@@ -50,6 +50,8 @@ function createProgram([first = ""]: string[]): Command {
   for (const entry of Object.values(COMMANDS).flat()) {
     const [word = "", ...rest] = entry.usage.split(" ");
     const command = groups.get(word)?.command(rest.join(" ")) ?? program.command(entry.usage);
+    // A command of one word, such as `loops`, is also the group of those that begin with it.
+    if (rest.length === 0) groups.set(word, command.helpCommand(false));
     for (const flag of entry.flags) command.addOption(optionOf(flag));
     if (entry.usage.includes("item")) command.addHelpText("after", `\n${ITEM_HELP}`);
     command.description(entry.help).action(() => perform(entry, command));

@@ -65,7 +65,7 @@ export const COMMANDS: Record<string, CommandEntry[]> = {
     {
       usage: "run <task>",
       help: "give the agent a task here, with no forge",
-      flags: [loop("adhoc, work-item or contribution", "adhoc"), agent, repo, format],
+      flags: [loop("any loop that `the-loop loops` lists", "adhoc"), agent, repo, format],
       load: () => import("./commands/run.js"),
     },
   ],
@@ -145,6 +145,26 @@ export const COMMANDS: Record<string, CommandEntry[]> = {
       load: () => import("./commands/attach.js"),
     },
   ],
+  "Your own loops:": [
+    {
+      usage: "loops",
+      help: "list the loops, with their triggers and files",
+      flags: [format],
+      load: () => import("./commands/loops/list.js"),
+    },
+    {
+      usage: "loops new <name>",
+      help: "write a loop to start from",
+      flags: [{ flags: "--from <loop>", help: "start from a copy of this loop" }, format],
+      load: () => import("./commands/loops/new.js"),
+    },
+    {
+      usage: "loops validate [file]",
+      help: "give every mistake in your loops, or in one file",
+      flags: [format],
+      load: () => import("./commands/loops/validate.js"),
+    },
+  ],
   "The process:": [
     {
       usage: "explain",
@@ -163,6 +183,7 @@ export const COMMANDS: Record<string, CommandEntry[]> = {
         { flags: "--all", help: "every item that has a spec folder" },
         { flags: "--recompute", help: "judge every node's files afresh" },
         { flags: "--fail-on <what>", help: "block lets waiting pass", choices: ["unmet", "block"], default: "unmet" },
+        { flags: "--loops <dir>", help: "the folder of your own loops, for an item that walks one" },
         pr,
         repo,
         format,
@@ -173,7 +194,7 @@ export const COMMANDS: Record<string, CommandEntry[]> = {
       usage: "graph show",
       help: "show a loop, with its skippable nodes marked",
       flags: [
-        loop("work-item, adhoc, contribution or pr (default: work-item)"),
+        loop("any loop that `the-loop loops` lists (default: work-item)"),
         repo,
         pr,
         { ...format, choices: ["text", "json", "mermaid"] },
@@ -214,7 +235,7 @@ export const COMMANDS: Record<string, CommandEntry[]> = {
     {
       usage: "graph start <item>",
       help: "place an item, to drive it by hand in your checkout",
-      flags: [loop("work-item, adhoc or contribution (default: work-item)"), pr, repo, format],
+      flags: [loop("any loop that works on a branch (default: work-item)"), pr, repo, format],
       load: () => import("./commands/graph/start.js"),
     },
     {

@@ -2,10 +2,10 @@ import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { dirname, join, resolve, sep } from "node:path";
 import type { CheckReport } from "../engine/views.js";
 import { LoopError } from "../errors.js";
-import { defaultLoop, isInner, resolveOuterLoop } from "../process/catalog.js";
-import { checkWalk } from "../process/check.js";
-import { END, lastGate } from "../process/loop.js";
-import { emptyStateFile, parseStateFile, STATE_FILE } from "../process/state-file.js";
+import { defaultLoop, findLoop, isInner, resolveOuterLoop } from "../process/catalog.js";
+import { checkWalk, reportRecord } from "../process/check.js";
+import { END, findNode, type Loop, lastGate } from "../process/loop.js";
+import { emptyStateFile, parseStateFile, STATE_FILE, type StateFile } from "../process/state-file.js";
 import { type Outline, outline } from "../reading/artifact.js";
 import { findShipped, shippedLoops } from "./loops/shipped.js";
 import { numberedFolders, specFolders } from "./spec-folders.js";
@@ -20,10 +20,12 @@ export interface CheckOptions {
   /** The pull request of an inner loop. */
   pr?: number;
   recompute?: boolean;
+  /** The operator's own loops, for an item that walks one. */
+  loops?: Loop[];
 }
 
 /** Reports one item's walk from the files in a working tree. It runs no command and writes nothing. */
-export function check({ dir, item, pr, recompute = false }: CheckOptions): CheckReport {
+export function check({ dir, item, pr, ...how }: CheckOptions): CheckReport {
   const root = rootOf(dir);
   const { specDir, numbers } = specFolders(root);
   const named = item?.match(
@@ -38,11 +40,11 @@ export function check({ dir, item, pr, recompute = false }: CheckOptions): Check
         : "Name the work item to check, or use --all.",
     );
   }
-  return checkFolder(root, specDir, number, pr ?? (Number(named?.[2]) || null), recompute);
+  return checkFolder(root, specDir, number, pr ?? (Number(named?.[2]) || null), how);
 }
 
 /** Every item that has a folder, each followed by its inner loops. */
-export function checkAll({ dir, recompute = false }: Pick<CheckOptions, "dir" | "recompute">): CheckReport[] {
+export function checkAll({ dir, ...how }: Omit<CheckOptions, "item" | "pr">): CheckReport[] {
   const root = rootOf(dir);
   const { specDir, numbers } = specFolders(root);
   return numbers.flatMap((number) => {
@@ -50,7 +52,7 @@ export function checkAll({ dir, recompute = false }: Pick<CheckOptions, "dir" | 
     const pulls = numberedFolders(join(folder, "pr-loops"), "pr-");
     // An inner loop's branch has its own folder, and nothing of the outer loop's.
     const outer = pulls.length === 0 || existsSync(join(folder, STATE_FILE)) ? [null] : [];
-    return [...outer, ...pulls].map((pull) => checkFolder(root, specDir, number, pull, recompute));
+    return [...outer, ...pulls].map((pull) => checkFolder(root, specDir, number, pull, how));
   });
 }
 
@@ -74,7 +76,7 @@ function checkFolder(
   specDir: string,
   number: number,
   pull: number | null,
-  recompute: boolean,
+  { recompute = false, loops = [] }: Pick<CheckOptions, "recompute" | "loops">,
 ): CheckReport {
   const workItem = `issue-${number}`;
   const dir = `${specDir}/${workItem}${pull ? `/pr-loops/pr-${pull}` : ""}`;
@@ -106,7 +108,9 @@ function checkFolder(
   };
 
   const record = { ...(recordIn(STATE_FILE) ?? emptyStateFile(workItem)), workItem };
-  const { loop, warning } = loopOf(record.loop, pull !== null, exists);
+  const own = pull === null ? findLoop(loops, record.loop) : undefined;
+  if (!own && pull === null && isOfOwnLoop(record)) return reportRecord(record, recompute);
+  const { loop, warning } = own ? { loop: own, warning: null } : loopOf(record.loop, pull !== null, exists);
   // On a forge an inner loop's state file ends at its last gate, and is in this tree only once it was merged.
   const unfinishedInnerLoops = numberedFolders(join(root, dir, "pr-loops"), "pr-").filter((inner) => {
     const ends = [lastGate(defaultLoop(shippedLoops(), true))?.id, END.complete];
@@ -118,6 +122,12 @@ function checkFolder(
   );
   if (warning) report.nodes[0]?.messages.push(`warning: ${warning}`);
   return report;
+}
+
+/** An unknown name on the nodes of the default loop is judged as that loop, so renaming a record escapes nothing. */
+function isOfOwnLoop({ loop, nodes }: StateFile): boolean {
+  if (!loop || findShipped(loop)) return false;
+  return Object.keys(nodes).some((id) => !findNode(defaultLoop(shippedLoops()), id));
 }
 
 /** With no state file to name it, the loop is the first whose files are there. */

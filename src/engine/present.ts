@@ -4,7 +4,7 @@ import { refOf } from "../process/ref.js";
 import type { ItemState } from "../process/state/item.js";
 import { activityOf, askOf, currentNodeOf, progressOf, statusOf } from "../process/status.js";
 import { testNotes } from "../process/words/tests.js";
-import type { Graph, Item, ItemDetail, ThreadComment } from "./views.js";
+import type { Graph, Item, ItemDetail, LoopEntry, ThreadComment } from "./views.js";
 
 export function itemView(state: ItemState, updatedAt: string): Item {
   const { ref, stateFile, ticket } = state;
@@ -69,6 +69,10 @@ export const graphView = ({ name, start, nodes, edges, skipSets }: Loop): Graph 
   edges,
   skipSets,
 });
+
+export function loopView({ loop, file }: { loop: Loop; file: string }): LoopEntry {
+  return { name: loop.name, description: loop.description, on: loop.on, file };
+}
 
 export function watchedPull(state: ItemState): number | null {
   const { ref, life } = state;

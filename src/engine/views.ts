@@ -139,6 +139,24 @@ export const Graph = z.object({
 });
 export type Graph = z.infer<typeof Graph>;
 
+export const LoopEntry = z.object({
+  name: z.string(),
+  description: z.string(),
+  on: z
+    .object({
+      keyword: z.string(),
+      label: z.string(),
+      assigned: z.boolean(),
+      schedule: z.object({ cron: z.string(), title: z.string(), body: z.string().optional() }),
+      opened: z.boolean(),
+      repos: z.array(z.string()),
+    })
+    .partial()
+    .describe("What arms an item in it."),
+  file: z.string(),
+});
+export type LoopEntry = z.infer<typeof LoopEntry>;
+
 export const CheckReport = z.object({
   workItem: z.string(),
   loop: z.string(),
@@ -178,6 +196,9 @@ export type Move = z.infer<typeof Move>;
 export const Health = z.object({
   sandbox: z.object({ kind: z.string(), problem: z.string().nullable() }),
   disk: z.object({ problem: z.string().nullable().describe("Set while the home's disk is full.") }),
+  config: z.object({
+    problems: z.array(z.string()).describe("What is in the config or the loops' files but not in force, and why."),
+  }),
   keywords: z.record(z.string(), z.string()).describe("The commands, as this deployment spells them."),
   items: z.record(Status, z.number()),
   oldestWaitSince: z.string().nullable(),

@@ -2,7 +2,7 @@ import { LoopError } from "../errors.js";
 import type { Outline } from "../reading/artifact.js";
 import { runExitChain } from "./hooks/exit.js";
 import type { HookInput } from "./hooks/hook.js";
-import { findNode, isPassed, type Loop, type LoopNode, path, position } from "./loop.js";
+import { END, findNode, isPassed, type Loop, type LoopNode, leadsBack, path, position } from "./loop.js";
 import { declaredSkip, runs } from "./skips.js";
 import type { StateFile } from "./state-file.js";
 import { forceOver } from "./status.js";
@@ -49,6 +49,22 @@ export function checkWalk(folder: SpecFolder, recompute: boolean) {
   });
   const ok = nodes.slice(0, pointer + 1).every(({ status }) => status !== "block" && status !== "wait");
   return { workItem: stateFile.workItem, loop: loop.name, currentNode, ok, parked: stateFile.parked, nodes };
+}
+
+/** All that can be said without the loop: what the record holds. Nothing can be judged afresh, so `recompute` fails. */
+export function reportRecord({ workItem, loop, currentNode, parked, nodes: records }: StateFile, recompute: boolean) {
+  const nodes = Object.entries(records).map(([node, { outcome, forced, attempts, note }]) => {
+    const isOpen = node === currentNode && node !== END.complete;
+    const recorded =
+      outcome === "skipped" || forced ? "skip" : leadsBack({ from: node, to: node, on: outcome }) ? "pending" : "pass";
+    const status: Finding["status"] = node === currentNode && recompute ? "block" : isOpen ? "wait" : recorded;
+    const messages = [
+      ...(note ? [note] : []),
+      ...(node === currentNode ? [findings.loopUnknown(loop, recompute)] : []),
+    ];
+    return { node, status, outcome, messages, forced, attempts };
+  });
+  return { workItem, loop, currentNode, ok: !recompute && currentNode === END.complete, parked, nodes };
 }
 
 const guessPointer = ({ loop, exists }: SpecFolder): string =>

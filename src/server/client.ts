@@ -71,6 +71,7 @@ export function createClient({ url, token, fetch: own }: ClientOptions): Operati
         signal,
       ),
     health: () => get("/status"),
+    loops: () => get("/loops"),
     graph: (values) => get("/graph", values),
     context: (values) => get("/graph/context", values),
     check: (values) => post("/graph/check", values),

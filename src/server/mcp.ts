@@ -58,7 +58,7 @@ export function createMcpServer({ dir, ...options }: ConnectOptions & { dir: str
   tool(
     "show_loop",
     "Show a loop's nodes and edges.",
-    { loop: z.string().optional().describe("work-item (the default), adhoc, contribution or pr.") },
+    { loop: z.string().optional().describe("Any loop's name. work-item by default.") },
     (input) => connected((operations) => operations.graph(input)),
   );
   tool("show_context", "Give a work item's context block: where it stands, and what is asked.", { item, pr }, (input) =>

@@ -101,7 +101,9 @@ export function operationsViaHolder(link: HolderLink): Operations {
         () => client.comment(comment),
         async () => {
           const { comments = [] } = (await unlessUnknown(client.show(comment))) ?? {};
-          return comments.filter(({ own, body }) => !own && body === comment.body).map(({ id }) => ({ id }));
+          return comments
+            .filter(({ own, body }) => !own && body === comment.body)
+            .map(({ id }) => ({ id, ref: comment.workItem }));
         },
       ),
   };

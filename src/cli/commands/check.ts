@@ -7,6 +7,7 @@ import { annotations, checkText, isBlocked } from "../show/check-report.js";
 interface CheckOptions extends Options {
   all?: boolean;
   recompute?: boolean;
+  loops?: string;
   failOn: "unmet" | "block";
 }
 
@@ -14,7 +15,9 @@ export default async function checkItems(options: CheckOptions, item?: string): 
   const { all, repo: dir, recompute, pr } = options;
   if (all && (item ?? pr) !== undefined)
     throw new LoopError("misuse", "--all takes no item and no --pr. Leave one out.");
-  const reports = all ? checkAll({ dir, recompute }) : [check({ dir, item, recompute, pr })];
+  // Reading a loop file needs the schema, which is slow to load.
+  const loops = options.loops ? (await import("../../config/loops/folder.js")).loopsIn(options.loops) : [];
+  const reports = all ? checkAll({ dir, recompute, loops }) : [check({ dir, item, recompute, pr, loops })];
   printResult(options, all ? reports : reports[0], () => {
     if (reports.length === 0) return "No work item has a spec folder here, so there is nothing to check.";
     const marks = process.env.GITHUB_ACTIONS === "true" ? reports.flatMap(annotations) : [];

@@ -5,7 +5,8 @@ import { INTERRUPTED, interruption } from "../interruption.js";
 import { nextStepText, outcomeText } from "../live/carry.js";
 import { lineAnswers } from "../live/line-answers.js";
 import { permissionAsker, terminalAnswers } from "../live/terminal-answers.js";
-import { arming, chooseLoop, walk } from "../live/walk.js";
+import { arming, walk } from "../live/walk.js";
+import { catalogFor, loopIn } from "../loops.js";
 import type { Options } from "../options.js";
 import { isInteractive, oneLine, paint, printResult, say, warn } from "../output.js";
 import { checkAgent, checkRepository } from "../preflight.js";
@@ -31,7 +32,8 @@ async function checkMachine(connection: Connection, agent: string): Promise<void
 
 export default function run(options: RunOptions, given: string): Promise<number> {
   const task = filled(given, words.emptyTask).trim();
-  const loop = chooseLoop(options.loop, ["adhoc", "work-item", "contribution"]);
+  const loop = loopIn(catalogFor(options), options.loop);
+  if (!loop.armedOn.includes("ticket")) throw new LoopError("misuse", words.notOnTickets(options.loop));
   const { isDirty } = checkRepository(options.repo);
   const interrupt = interruption();
   const askPermission = isInteractive() ? permissionAsker(interrupt) : undefined;
@@ -47,7 +49,12 @@ export default function run(options: RunOptions, given: string): Promise<number>
 
     using lines = isInteractive() ? null : lineAnswers();
     const answerer = lines ?? terminalAnswers(connection);
-    const item = await walk(connection, { ref, body, agent: options.agent }, answerer, interrupt.signal);
+    const item = await walk(
+      connection,
+      { ref, body, loop: loop.name, agent: options.agent },
+      answerer,
+      interrupt.signal,
+    );
 
     const outcome = await outcomeText(connection, item, options);
     printResult(options, itemJson(item), () => outcome);

@@ -41,6 +41,9 @@ function healthText(health: Health, link: string): string {
     Sandbox: [sandboxText(health.sandbox)],
     // A daemon of an earlier release does not say.
     Disk: health.disk?.problem ? [paint("red", health.disk.problem)] : [],
+    Config: (health.config?.problems ?? [])
+      .flatMap((text) => text.split("\n"))
+      .map((line) => paint("red", oneLine(line))),
     Repos: health.repos.map(repoText),
     Failing: health.failing.map(failingText),
   };

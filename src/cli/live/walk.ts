@@ -37,7 +37,8 @@ export function keyword({ config }: Pick<Connection, "config">, name: string): s
 
 /** The comment that arms a ticket. For a loop that asks for a goal, it also carries the one that the task states. */
 export const arming = (connection: Connection, loop: Loop, task: string): string =>
-  keyword(connection, loop.command) + (nodeOf(loop, loop.start).gate === "goal" && readGoal(task) ? `\n\n${task}` : "");
+  (findShipped(loop.name) ? keyword(connection, loop.command) : (loop.on.keyword ?? loop.name)) +
+  (nodeOf(loop, loop.start).gate === "goal" && readGoal(task) ? `\n\n${task}` : "");
 
 /** Asks, unless someone answers elsewhere first, as on the dashboard. */
 async function ask({ operations }: Connection, item: Asking, answerer: Answerer, signal: AbortSignal) {
@@ -52,14 +53,16 @@ async function ask({ operations }: Connection, item: Asking, answerer: Answerer,
 /** Arms an item and follows it until it ends, `answerer` leaves it waiting, or `signal` aborts. */
 export async function walk(
   connection: Connection,
-  { ref, body, agent }: { ref: string; body: string; agent?: string },
+  { ref: ticket, ...comment }: { ref: string; body: string; loop?: string; agent?: string },
   answerer: Answerer,
   signal: AbortSignal,
 ): Promise<ItemDetail> {
   const { operations } = connection;
-  const tell = await createNarrator(operations, ref);
+  const tellOfTicket = await createNarrator(operations, ticket);
   const seen = new Set<string>();
-  await operations.comment({ workItem: ref, body, agent });
+  // A daemon of an earlier release gives no ref.
+  const { ref = ticket } = await operations.comment({ workItem: ticket, ...comment });
+  const tell = ref === ticket ? tellOfTicket : await createNarrator(operations, ref);
   for (;;) {
     const item = await untilSettled(connection, ref, tell, signal);
     const { asks } = item;

@@ -8,7 +8,7 @@ export interface Written {
   changes: string[];
 }
 
-type SchemaName = "cli-config" | "harness-config";
+type SchemaName = "cli-config" | "harness-config" | "loop";
 
 /** Editors look for the schema beside the file, so no address has to be published. */
 const schemaLine = (name: SchemaName) => `# yaml-language-server: $schema=./${name}.schema.json\n`;
@@ -17,7 +17,7 @@ const schemaLine = (name: SchemaName) => `# yaml-language-server: $schema=./${na
 export function writeConfig(path: string, schema: SchemaName, text: string, changes: string[]): Written[] {
   const action = existsSync(path) ? (changes.length ? "updated" : "kept") : "created";
   if (action === "created") {
-    mkdirSync(dirname(path), { recursive: true, mode: schema === "cli-config" ? 0o700 : undefined });
+    mkdirSync(dirname(path), { recursive: true, mode: schema === "harness-config" ? undefined : 0o700 });
     writeFileSync(path, schemaLine(schema) + text, { flag: "wx" });
   } else if (action === "updated") writeFileSync(path, text);
   const usesSchema = readFileSync(path, "utf8").includes(schemaLine(schema).trim());

@@ -100,7 +100,7 @@ export function acts(
         { type: "comment", comment, ticket, operator: { agent, commit } },
         { said: { ...said, own: false }, ...(inner && { claims: ref.number }) },
       );
-      return { id: said.id };
+      return { id: said.id, ref: inner || workItem };
     },
 
     async skip({ workItem, nodes, reason, actor }) {

@@ -10,7 +10,7 @@ import { keywordFor } from "../../reading/commands.js";
 import { startOfToday } from "../effects/budget.js";
 import { ItemAccess } from "../effects/context.js";
 import type { Operations } from "../ports/operations.js";
-import { detailView, graphView } from "../present.js";
+import { detailView, graphView, loopView } from "../present.js";
 import { words } from "../words.js";
 import { changesOf, checkedRef, type OperationDeps, spelt, stateOf } from "./deps.js";
 
@@ -23,6 +23,7 @@ type Reads =
   | "events"
   | "follow"
   | "health"
+  | "loops"
   | "graph"
   | "context"
   | "check";
@@ -125,6 +126,7 @@ export function reads(deps: OperationDeps): Pick<Operations, Reads> {
         ...(await store.totals()),
         sandbox: await deps.sandbox(),
         disk: { problem: ports.disk?.isFull() ? words.diskFull : null },
+        config: { problems: deps.configProblems },
         keywords: Object.fromEntries(
           Object.keys(rules.keywords).map((name) => [name, keywordFor(rules.keywords, name)]),
         ),
@@ -137,6 +139,8 @@ export function reads(deps: OperationDeps): Pick<Operations, Reads> {
         },
       };
     },
+
+    loops: async () => deps.loopFiles.map(loopView),
 
     graph: async ({ loop } = {}) => graphView(loop ? loopNamed(rules.loops, loop) : defaultLoop(rules.loops)),
 

@@ -7,6 +7,7 @@ import type {
   ItemDetail,
   ItemPage,
   JournalEvent,
+  LoopEntry,
   Move,
   Skips,
   Transcript,
@@ -31,8 +32,15 @@ export interface Operations {
   /** Files a local ticket in the git repository at the absolute path `dir`. Its text arms nothing. */
   create(request: { dir: string; title: string; body?: string }): Promise<{ ref: string; workItem: string }>;
   /** Speaks as the operator, and returns once that was read. `agent` picks the agent when the comment arms the item.
-   * With `commit`, it answers a gate only while that is the commit under review. */
-  comment(request: { workItem: string; body: string; agent?: string; commit?: string }): Promise<{ id: string }>;
+   * With `commit`, it answers a gate only while that is the commit under review. With `loop`, it arms that loop
+   * whatever it says. `ref` is the item that read it: a read-only loop has an item of its own. */
+  comment(request: {
+    workItem: string;
+    body: string;
+    agent?: string;
+    commit?: string;
+    loop?: string;
+  }): Promise<{ id: string; ref: string }>;
   transcript(request: { workItem: string; after?: number }): Promise<Transcript>;
   artifacts(request: { workItem: string }): Promise<Artifacts>;
   /** Oldest first, at most `limit` (1,000 unless given), after the event with id `after`. */
@@ -41,6 +49,8 @@ export interface Operations {
   follow(request?: { workItem?: string; after?: number }, signal?: AbortSignal): AsyncIterable<JournalEvent>;
   health(): Promise<Health>;
 
+  /** The loops that can be armed now. */
+  loops(): Promise<LoopEntry[]>;
   graph(request?: { loop?: string }): Promise<Graph>;
   context(request: { workItem: string }): Promise<{ context: string }>;
   /** `the-loop check`, on the item's record and its latest commit. */

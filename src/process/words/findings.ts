@@ -14,6 +14,8 @@ const REFUSED = {
 
 /** What gates say of the work. A finding about a file ends with its place, which `check` annotates. */
 export const findings = {
+  loopUnknown: (loop: string, recompute: boolean) =>
+    `${recompute ? "nothing can be judged afresh" : "warning: this is only what the record says"}, since ${loop} is not a shipped loop. Give its folder with --loops`,
   missing: (names: string[], at: string) => `${either(names)} is missing (${at})`,
   onlyOne: (names: string[], at: string) => `keep only one of ${names.join(" and ")} (${at})`,
   optional: (names: string[]) => `${either(names)} is optional, and was not written`,

@@ -119,9 +119,10 @@ export const comment = createRoute({
       body: z.string().describe("At most 256 KB."),
       agent: z.string().optional().describe("The agent to use, when the comment arms the item."),
       commit: z.string().optional().describe("It answers a gate only while this is the commit under review."),
+      loop: z.string().optional().describe("The loop that the comment arms, whatever it says."),
     }),
   },
-  responses: makes(z.object({ id: z.string() })),
+  responses: makes(z.object({ id: z.string(), ref: z.string().describe("The item that read it.") })),
 });
 
 export const events = createRoute({
@@ -145,6 +146,13 @@ export const stream = createRoute({
     headers: z.object({ "last-event-id": whole.optional().describe("Wins over `after`.") }),
   },
   responses: text("text/event-stream"),
+});
+
+export const loops = createRoute({
+  method: "get",
+  path: "/loops",
+  summary: "List the loops that can be armed",
+  responses: gives(z.array(views.LoopEntry.meta({ id: "LoopEntry" }))),
 });
 
 export const graph = createRoute({

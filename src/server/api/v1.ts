@@ -52,6 +52,7 @@ export function v1(operations: Operations, closing: AbortSignal) {
     return c.newResponse(await eventStream(operations, request, closing), 200, headers);
   });
 
+  api.openapi(r.loops, async (c) => c.json(await operations.loops(), 200));
   api.openapi(r.graph, async (c) => c.json(await operations.graph(c.req.valid("query")), 200));
   api.openapi(r.context, async (c) => c.json(await operations.context(c.req.valid("query")), 200));
   api.openapi(r.check, async (c) => c.json(await operations.check(c.req.valid("json")), 200));
