@@ -24,13 +24,24 @@ const notStarted = (kind: TurnFault["kind"], message: string): TurnResult => ({
   fault: { kind, message },
 });
 
+/** An MCP server goes too, since its settings may hold a token. */
+function withoutPassEnv(options: AgentsOptions): AgentsOptions {
+  const define = Object.entries(options.define).map(([name, agent]) => [
+    name,
+    { ...agent, passEnv: [], mcpServers: [] },
+  ]);
+  return { ...options, sandbox: options.sandbox.withoutPassEnv(), define: Object.fromEntries(define) };
+}
+
 export function createAgents(options: AgentsOptions): Agents {
   const pool = createPool<LiveAgent>(options.maxLive);
   const running = new Map<AbortController, Promise<unknown>>();
   let closed = false;
 
   async function pooledTurn(request: TurnRequest, signal: AbortSignal): Promise<TurnResult> {
-    const launch = launchOf(request.agent, options);
+    if (request.isSteeredByAnyone && !options.sandbox.isRestricted) return notStarted("setup", words.notRestricted);
+    const settings = request.isSteeredByAnyone ? withoutPassEnv(options) : options;
+    const launch = launchOf(request.agent, settings);
     if ("problem" in launch) return notStarted("setup", launch.problem);
     const problem = await options.sandbox.problem();
     if (problem) return notStarted("setup", problem);
@@ -39,7 +50,7 @@ export function createAgents(options: AgentsOptions): Agents {
     const entry = await pool.take(request.item, signal);
     let keep = false;
     try {
-      const result = await runTurn(options, request, launch, entry, signal);
+      const result = await runTurn(settings, request, launch, entry, signal);
       keep = "report" in result && !request.fresh && !("copy" in request) && !signal.aborted;
       return result;
     } finally {

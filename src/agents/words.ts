@@ -62,6 +62,8 @@ export const words = {
   tokens: "The agent ran out of tokens or model requests before it finished. Ask for a smaller step.",
   unfinished: (reason: string) => `The agent broke off its turn (${reason}).`,
   noReport: "The agent ended its turn without a report. Its transcript (the-loop logs) shows how far it got.",
+  notRestricted:
+    "Anyone may have written this ticket, so an agent works on it only with sandbox.network: restricted in the operator's config.",
   stopped: "The turn was stopped.",
   notRun: (cause: string) => `The turn could not be run: ${cause}`,
   notLoaded: (said: string) =>

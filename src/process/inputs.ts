@@ -13,6 +13,7 @@ import type {
   TurnFault,
   Usage,
 } from "./facts.js";
+import type { Trigger } from "./state/arming.js";
 import type { BranchInfo } from "./state/branch.js";
 import type { Shown } from "./state/gate.js";
 import type { Inspection } from "./state/position.js";
@@ -91,6 +92,8 @@ export type Observation =
       /** Said through the CLI or the API, and so authorized. */
       operator?: { agent: string | null; commit?: string };
     }
+  // What was written on the ticket up to `asOf` is its background.
+  | { type: "trigger"; trigger: Trigger; loop: string; by: string; asOf: string; ticket: Ticket }
   | { type: "review"; review: Review }
   | { type: "pull"; pull: Pull }
   | { type: "checks"; head: string; failed: FailedCheck[] }
@@ -99,6 +102,7 @@ export type Observation =
   | { type: "duplicate"; thread: number }
   | { type: "inner-loop"; pull: number; finished: boolean };
 
+export type Triggered = Extract<Observation, { type: "trigger" }>;
 export type Said = Extract<Observation, { type: "comment" }>;
 
 /** What the operator asks for. */

@@ -73,7 +73,13 @@ export async function openRuntime({
   const refilling = setInterval(disk.refill, REFILL_EVERY_MS).unref();
   const forEngine = () => {
     const { notifiers, secrets, config } = now();
-    return { notifiers, secrets, protectedPaths: config.protectedPaths, limits: config.limits };
+    return {
+      notifiers,
+      secrets,
+      protectedPaths: config.protectedPaths,
+      limits: config.limits,
+      openedLimits: config.loops.opened,
+    };
   };
   const engine = new Engine(
     following(forEngine, {

@@ -1,6 +1,7 @@
 import { sql } from "kysely";
 import type { Store } from "../engine/ports/store.js";
 import { baseResults } from "./base-results.js";
+import { openedTotals } from "./opened.js";
 import { type Peers, queues } from "./queues.js";
 import { sourceKey, unpacked } from "./rows.js";
 import type { Database } from "./schema.js";
@@ -10,6 +11,7 @@ import { totals } from "./totals.js";
 export function createStore(db: Database, peers?: Peers): Store {
   return {
     ...queues(db, peers),
+    ...openedTotals(db),
     ...baseResults(db),
 
     item: (ref) =>

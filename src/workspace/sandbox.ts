@@ -92,6 +92,7 @@ export function createSandbox(settings: SandboxSettings, host: Host): Sandbox {
   }
 
   let works = false;
+  let withoutPassEnv: Sandbox | undefined;
   return {
     kind,
     isRestricted: networks !== null,
@@ -105,6 +106,7 @@ export function createSandbox(settings: SandboxSettings, host: Host): Sandbox {
     which: (program) => which(program, host.env),
     spawn,
     unconfined: () => createSandbox({ ...settings, kind: "none", caps: NO_CAPS }, host),
+    withoutPassEnv: () => (withoutPassEnv ??= createSandbox({ ...settings, passEnv: [] }, host)),
     async interactive(spec) {
       // The command is cut off from the terminal so that it cannot type into it; `script` gives it one of its own.
       const script =

@@ -32,7 +32,8 @@ export interface WorkspaceOptions {
   testMinutes: number;
 }
 
-export const createWorkspaces = (options: WorkspaceOptions) => (site: Site) => openWorkspace(options, site);
+export const createWorkspaces = (options: WorkspaceOptions) => (site: Site) =>
+  openWorkspace(site.isSteeredByAnyone ? { ...options, sandbox: options.sandbox.withoutPassEnv() } : options, site);
 
 function openWorkspace({ home, env, sandbox, testMinutes: minutes }: WorkspaceOptions, site: Site): Workspace {
   const mirror = new Mirror(home, env, site);

@@ -107,6 +107,7 @@ export async function rig(database) {
       template: loadTemplate,
       protectedPaths: [],
       limits: { turnsPerItem: null, usdPerItem: null, usdPerDay: null, ...limits },
+      openedLimits: { perHour: 10, usdPerDay: 5 },
       secrets: [],
       log,
     });

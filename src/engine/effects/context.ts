@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import type { Tip } from "../../process/facts.js";
 import type { Result } from "../../process/inputs.js";
 import { refOf } from "../../process/ref.js";
+import { isSteeredByAnyone } from "../../process/state/arming.js";
 import type { BranchInfo } from "../../process/state/branch.js";
 import { type ItemState, newItem } from "../../process/state/item.js";
 import type { Ports } from "../ports/ports.js";
@@ -31,6 +32,7 @@ export class ItemAccess {
       item: ref,
       repo: this.repo,
       remote: () => this.tracker.remote(),
+      isSteeredByAnyone: isSteeredByAnyone(this.state.arming),
       aside,
       specs: branchInfo?.dir,
       report: branchInfo?.config.commands.report,

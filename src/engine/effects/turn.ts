@@ -2,6 +2,7 @@ import type { EffectOf } from "../../process/effects.js";
 import { ignoredWork } from "../../process/evidence/dropped.js";
 import type { TurnFault } from "../../process/facts.js";
 import type { Result } from "../../process/inputs.js";
+import { isSteeredByAnyone } from "../../process/state/arming.js";
 import { commitMessage, cut, redact } from "../../reading/inert.js";
 import { words } from "../words.js";
 import { spentBudget } from "./budget.js";
@@ -51,6 +52,7 @@ async function takeTurn(context: EffectContext, effect: Turn): Promise<Result> {
     agent,
     conversation: known,
     fresh,
+    isSteeredByAnyone: isSteeredByAnyone(state.arming),
     prompt,
   };
   const result = await ports.agents.turn(request, signal);

@@ -26,6 +26,8 @@ export interface TurnRequest {
   fresh: boolean;
   /** The name of the throwaway copy to work in, in place of the item's checkout. */
   copy?: string;
+  /** It is given none of the variables in any `passEnv`, and does not start without the restricted network. */
+  isSteeredByAnyone: boolean;
   prompt(isNewConversation: boolean): Promise<string | Prompt>;
 }
 

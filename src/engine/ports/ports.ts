@@ -48,6 +48,8 @@ export interface Ports {
   template(name: string): string;
   protectedPaths: string[];
   limits: { turnsPerItem: number | null; usdPerItem: number | null; usdPerDay: number | null };
+  /** For each loop that has the `opened` trigger. */
+  openedLimits: { perHour: number; usdPerDay: number };
   /** Values that must appear in nothing that we post or store. */
   secrets: string[];
   log(level: "info" | "warn" | "error", message: string, fields?: object): void;

@@ -17,6 +17,9 @@ export interface Delivery {
   claims?: number;
 }
 
+/** The source of the input by which a loop's `opened` trigger arms an item. */
+export const openedSource = (loop: string, ref: string): string => `opened ${loop} ${ref}`;
+
 export interface StepResult extends Step {
   item: Item;
   /** The open pull request to keep an eye on. */
@@ -80,6 +83,10 @@ export interface Store {
   keepBaseResult(key: string, run: TestRun): Promise<void>;
   /** Null if no turn since then reported a cost. */
   usdSince(at: string): Promise<number | null>;
+  /** How many items this loop's `opened` trigger has armed since then, in all repositories. */
+  openedSince(loop: string, at: string): Promise<number>;
+  /** What the turns since then have cost, of all the items that it ever armed. */
+  openedUsdSince(loop: string, at: string): Promise<number>;
   totals(): Promise<Pick<Health, "items" | "oldestWaitSince" | "inbox" | "outbox" | "failing" | "turns">>;
   close(): Promise<void>;
 }

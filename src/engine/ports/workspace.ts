@@ -17,6 +17,8 @@ export interface Site {
   /** `github:acme/shop`. Items of one repository share its mirror. */
   repo: string;
   remote(): Promise<Remote>;
+  /** Its commands are given none of the variables in `sandbox.passEnv`. */
+  isSteeredByAnyone?: boolean;
   /** A folder to keep off the branch: its files go into `Tip.aside`, beside all of `Tip.commit`'s own. */
   aside?: string;
   /** The item's spec folder, whose Markdown files are work even if git ignores them. */

@@ -76,6 +76,8 @@ export interface Sandbox {
   interactive(spec: SandboxSpec): Promise<number | null>;
   /** The same allow-list for the environment, with no sandbox: for work that a person drives by hand. */
   unconfined(): Sandbox;
+  /** The same, with none of the variables in `passEnv`. */
+  withoutPassEnv(): Sandbox;
 }
 
 export interface SandboxSettings {
