@@ -16,6 +16,7 @@ import { Mirror } from "./git/mirror.js";
 import { MODE } from "./git/objects.js";
 import { fetchWithTags, push } from "./git/remote.js";
 import { replay } from "./git/replay.js";
+import { search } from "./git/search.js";
 import { diff, follow, readText, resolve, withFiles, withFolderOf } from "./git/trees.js";
 import { itemPaths } from "./layout.js";
 import { deleteReports, readReports } from "./reports.js";
@@ -102,6 +103,7 @@ function openWorkspace({ home, env, sandbox, testMinutes: minutes }: WorkspaceOp
     digest: (commit, folder) => mirror.withObjects((objects) => withFolderOf(objects, commit, folder, null)),
     mergeBase: (a, b) => mirror.mergeBase(a, b),
     changes: (from, to) => mirror.changes(from, to),
+    search: (commit, text) => search(mirror, commit, text),
     compare: (from, to) => compare(mirror, from, to),
     blend: (commit, other, parts) => mirror.withObjects((objects) => blend(objects, commit, other, parts)),
     patch: (from, to) => mirror.patch(from, to),

@@ -44,6 +44,12 @@ test("commits are compared with renames found, and blended", async () => {
   expect(await w.ws.read(blended, ["kept.js"])).toEqual({ "kept.js": "4\n" });
 });
 
+test("a commit's files are searched for a text, which is no pattern and no option", async () => {
+  const w = world({ "a b/ü.js": "read('-x.json')\n", "other.js": "-xyjson\n" });
+  expect(await w.ws.search(await w.head(), "-x.json")).toEqual(["a b/ü.js"]);
+  expect(await w.ws.search(await w.head(), "nowhere")).toEqual([]);
+});
+
 test("a turn's new ignored files are told, and not the set-up's, a dependency's or an earlier turn's", async () => {
   const w = world({ ".gitignore": "*.local\nnode_modules\n" });
   await w.begin({ setup: "echo >made.local" });

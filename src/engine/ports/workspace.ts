@@ -75,6 +75,8 @@ export interface Workspace {
   read(commit: string, paths: string[]): Promise<Files>;
   /** The files under `folder`, at any depth, as paths from the root. */
   list(commit: string, folder: string): Promise<string[]>;
+  /** The text files that hold `text`. */
+  search(commit: string, text: string): Promise<string[]>;
   /** `path` with the links in it followed, or null if it leaves the tree. It need not exist. */
   resolve(commit: string, path: string): Promise<string | null>;
   /** Equal for two commits exactly when their files outside `folder` are. */

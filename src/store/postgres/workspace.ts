@@ -23,6 +23,7 @@ export function shareWorkspaces(open: Ports["workspace"], commits: Commits, stor
       ...own,
       read: needing(own.read, first),
       list: needing(own.list, first),
+      search: needing(own.search, first),
       resolve: needing(own.resolve, first),
       digest: needing(own.digest, first),
       push: needing(own.push, first),

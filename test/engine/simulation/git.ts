@@ -51,6 +51,7 @@ export function simulatedWorkspace({ git, forge, checkouts }, { item, aside }) {
     fetch: (refs) => refs.map((ref) => forge.commitOf(ref)),
     read: (id, paths) => Object.fromEntries(paths.map((path) => [path, git.files(id)[path] ?? null])),
     list: () => [],
+    search: () => [],
     resolve: (_, path) => path,
     digest: (id, folder) => JSON.stringify(Object.entries(outside(git.files(id), folder)).sort()),
     mergeBase: git.mergeBase,
