@@ -4,9 +4,9 @@ alias: adhoc
 description: "A small task: the work, your tests, your review."
 command: do
 on: { keyword: the-loop do }
+armedOn: [ticket, pull-request]
 keywordIsReply: true
 logs: false
-finalReport: last-turn
 context: "This is an ad-hoc task: there is no spec chain, and a pull request is optional."
 start: work
 

@@ -13,6 +13,9 @@ export class LoopError extends Error {
   }
 }
 
+/** A push that the forge refused, and may take once the base is merged into it. */
+export class BehindBase extends LoopError {}
+
 /** A failure that should pass, such as a forge that is down. It is retried with backoff, and not before `retryAt`. */
 export class Outage extends Error {
   override readonly name = "Outage";

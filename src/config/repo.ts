@@ -44,6 +44,10 @@ export const repoSchema = z
         .boolean()
         .default(true)
         .describe("With `false`, the base's tests are not run on a change, nor its new tests on the base."),
+      ignoreChecks: z
+        .array(text)
+        .default([])
+        .describe("The names of the forge's checks whose failure is not the agent's to fix. `*` stands for any text."),
     }),
     commands: section({
       setup: command.describe("Readies each new checkout and test copy, in the sandbox."),

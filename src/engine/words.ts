@@ -19,6 +19,8 @@ export const words = {
   forkGone: "The fork that held this pull request's branch is gone, so there is nowhere to push.",
   forkRefused:
     "The branch is in a fork that I may not push to. Its author can allow edits by maintainers on this pull request.",
+  forkClosed:
+    "The branch is in an organization's fork, which cannot allow edits by maintainers. Give my account write access to that fork, or open the pull request from a personal fork or a branch of this repository.",
   noPullRequests: "The local tracker has no pull requests.",
   loopFileIgnored: (paths: string[]) =>
     `${paths.join(", ")} is not loaded: loops are the operator's, and a repository cannot supply one.`,

@@ -41,12 +41,13 @@ export type WorkEffect =
       show: { files: string[]; inFull: boolean } | null;
     }
   | { type: "save" }
-  | { type: "sync" }
+  | { type: "sync"; mergesBase?: boolean }
   | { type: "release" };
 
 /** What people see on the tracker. */
 export type OutputEffect =
   | { type: "post"; thread: number; body: string }
+  | { type: "reply"; pull: number; discussion: string; body: string }
   | { type: "status"; thread: number; id: string | null; body: string }
   | { type: "sweep"; thread: number }
   | { type: "acknowledge"; id: string }
@@ -60,6 +61,8 @@ export type OutputEffect =
       base: string;
       /** Null keeps the one that it has, which a person may have written. */
       title: string | null;
+      /** The title that we gave it before. If it has another now, that stays. */
+      lastTitle?: string | null;
       body: string;
       draft: boolean;
     };
@@ -87,6 +90,7 @@ export const LANES: Record<Effect["type"], Lane> = {
   sync: "work",
   release: "work",
   post: "output",
+  reply: "output",
   status: "output",
   sweep: "output",
   acknowledge: "output",

@@ -135,7 +135,14 @@ export interface RunResult {
 }
 
 export interface RepoConfig {
-  workflow: { specDir: string; phaseLabelPrefix: string; phases: string[]; testPaths?: string[]; proof?: boolean };
+  workflow: {
+    specDir: string;
+    phaseLabelPrefix: string;
+    phases: string[];
+    testPaths?: string[];
+    proof?: boolean;
+    ignoreChecks?: string[];
+  };
   commands: { setup: string | null; test: string | null; report?: string };
   checks: Record<string, string[]>;
   instructions: string[];

@@ -15,8 +15,10 @@ import type {
 } from "./facts.js";
 import type { Trigger } from "./state/arming.js";
 import type { BranchInfo } from "./state/branch.js";
+import type { Background } from "./state/discussion.js";
 import type { Shown } from "./state/gate.js";
 import type { Inspection } from "./state/position.js";
+import type { LeftOut } from "./words/people.js";
 
 export interface Work {
   tip: Tip;
@@ -37,6 +39,7 @@ export type Result =
       pull: Pull | null;
       kept: boolean;
       warnings: string[];
+      earlier?: { background: Background; byStrangers: string[]; leftOut: LeftOut[] };
     }
   | { type: "not-placed"; reason: "foreign-checkout" | "spec-dir-outside-checkout"; detail: string }
   | ({
@@ -66,15 +69,27 @@ export type Result =
       /** The checkout is part-way through a merge, so nothing could be saved. */
       unresolved?: boolean;
     }
-  | { type: "synced"; remote: string | null; tip: Tip; changed: string[]; conflict: boolean; baseCommit?: string }
-  | { type: "posted"; id: string; at: string; mayBeDoubledOn?: number }
+  | {
+      type: "synced";
+      remote: string | null;
+      tip: Tip;
+      changed: string[];
+      conflict: boolean;
+      baseCommit?: string;
+      conflictingBase?: string;
+    }
+  | { type: "posted"; id: string; at: string; author?: string | null; mayBeDoubledOn?: number }
   | { type: "checklist"; body: string | null; editedAt: string | null }
-  | { type: "pushed"; commit: string; branch: string; outcome: "pushed" | "moved" | "checked-out" }
+  // `behind`: the forge takes it only once the base is merged in.
+  | { type: "pushed"; commit: string; branch: string; outcome: "pushed" | "moved" | "checked-out" | "behind" }
   | { type: "pull-opened"; pull: Pull }
   | { type: "done" }
   // A turn or a run has to wait for a free slot, or has begun.
   | { type: "queued" }
   | { type: "started" }
+  // Found on the way, and to be told.
+  | { type: "left-out"; leftOut: LeftOut[] }
+  | { type: "auto-merge-stopped" }
   // It failed, and will be tried again.
   | { type: "delayed"; effect: Effect["type"]; error: string }
   // It was given up.
@@ -96,9 +111,11 @@ export type Observation =
   | { type: "trigger"; trigger: Trigger; loop: string; by: string; asOf: string; ticket: Ticket }
   | { type: "review"; review: Review }
   | { type: "pull"; pull: Pull }
-  | { type: "checks"; head: string; failed: FailedCheck[] }
+  | { type: "checks"; head: string; failed: FailedCheck[]; failingOnBase?: string[] }
   | { type: "conflict"; head: string; base: string }
   | { type: "ticket"; open: boolean }
+  // A comment by someone who is not authorized.
+  | { type: "stranger"; id: string }
   | { type: "duplicate"; thread: number }
   | { type: "inner-loop"; pull: number; finished: boolean };
 

@@ -98,8 +98,6 @@ export interface LoopTraits {
   /** It starts an execution log. Otherwise it adds only to one that exists. */
   logs: boolean;
   closesTicket: boolean;
-  /** What the agent's last report speaks of. */
-  finalReport: "whole-change" | "last-turn";
   /** Its keyword, on an item that is already in it, is an ordinary reply. */
   keywordIsReply: boolean;
   /** A line for the context block. */

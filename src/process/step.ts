@@ -5,6 +5,7 @@ import type { Rules } from "./rules.js";
 import type { ItemState } from "./state/item.js";
 import { StepDraft } from "./step-draft.js";
 import { withoutHiddenText } from "./walking/arming.js";
+import { countStrangers } from "./walking/discussion.js";
 import { drive } from "./walking/drive.js";
 import { escalate } from "./walking/holds.js";
 import { hearComment, hearReview } from "./walking/on-comment.js";
@@ -51,11 +52,14 @@ function take(draft: StepDraft, input: Input): void {
     case "pull":
       return pullChanged(draft, input.pull);
     case "checks":
+      state.pullRequest.failingOnBase = { head: input.head, names: input.failingOnBase ?? [] };
       return checksFailed(draft, input.head, input.failed);
     case "conflict":
       return conflicted(draft, input.head, input.base);
     case "ticket":
       return ticketChanged(draft, input.open);
+    case "stranger":
+      return countStrangers(draft, [input.id]);
     case "duplicate":
       draft.send({ type: "sweep", thread: input.thread });
       return;

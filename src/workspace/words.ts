@@ -32,7 +32,7 @@ export const words = {
   rejected: (branch: string, said: string) =>
     `The push to ${branch} was rejected: ${said}\nLet the-loop's account push to that branch, or change the rule that forbids it.`,
   workflowRejected: (branch: string, said: string) =>
-    `The push to ${branch} was rejected: ${said}\nMerge the base into that branch yourself, or grant the credential "Workflows".`,
+    `The push to ${branch} was rejected: ${said}\nGrant the credential "Workflows" (the workflow scope), which it needs to push a workflow file that no other branch has.`,
   forkGone: (branch: string) => `The fork that held ${branch} is gone, so there is nowhere to push.`,
   submodule: (path: string, cause: string) => `The submodule ${path} could not be fetched. ${cause}`,
   submoduleUrl: (url: string) => `Its address, ${url}, is not a web address. Change it in .gitmodules.`,

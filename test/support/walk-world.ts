@@ -1,7 +1,9 @@
 import { loadTemplate } from "../../src/config/loops/files.js";
+import { describingNode } from "../../src/process/description.js";
 import { matchesAny } from "../../src/process/globs.js";
 import { nodeOf } from "../../src/process/loop.js";
 import { contextBlock } from "../../src/process/words/context.js";
+import { quotesOf, quoteText } from "../../src/process/words/people.js";
 import { prompt } from "../../src/process/words/prompt.js";
 import { appendToSection, outline } from "../../src/reading/artifact.js";
 import { history } from "./walk-git.js";
@@ -17,6 +19,8 @@ export function world({ rules, config, files, dir, state, now }) {
   const seen = {
     remote: null,
     comments: [],
+    /** In inline threads. */
+    replies: [],
     turns: [],
     runs: [],
     labels: [],
@@ -55,8 +59,14 @@ export function world({ rules, config, files, dir, state, now }) {
 
       template: node.produces[0] && !tree[`${dir}/${node.produces[0]}`] ? node.template : null,
     };
-    const thread = fresh || !conversations[agent] ? [] : null;
-    return prompt({ state: state(), at, messages, conflicts: null, since: null, thread });
+    const isNew = fresh || !conversations[agent];
+    const said = quotesOf(state(), messages, isNew ? "" : null, [])
+      .map((quote) => quoteText(quote))
+      .join("\n\n");
+    const repository = isNew ? { instructions: config.instructions, protectedPaths: [".github/workflows/**"] } : null;
+    const describing =
+      describingNode(state())?.id === id ? { template: null, isDescribed: false, current: null } : null;
+    return prompt({ state: state(), at, messages, conflicts: null, since: null, repository, said, describing });
   }
 
   const answers = {
@@ -154,12 +164,13 @@ export function world({ rules, config, files, dir, state, now }) {
     post({ thread, body }) {
       const comment = { id: String(++seen.lastId), thread, body, at: now(), editedAt: null, remote: seen.remote };
       seen.comments.push(comment);
-      return { type: "posted", id: comment.id, at: comment.at };
+      return { type: "posted", id: comment.id, at: comment.at, author: "loop-bot" };
     },
     "read-checklist"({ id }) {
       const { body = null, editedAt = null } = seen.comments.find((comment) => comment.id === id) ?? {};
       return { type: "checklist", body, editedAt };
     },
+    reply: ({ discussion, body }) => void seen.replies.push({ discussion, body }),
     status: () => ({ type: "posted", id: "1", at: now() }),
     release: () => ({ type: "done" }),
     label: ({ label }) => void seen.labels.push(label),

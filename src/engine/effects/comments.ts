@@ -1,3 +1,4 @@
+import { LoopError } from "../../errors.js";
 import type { EffectOf } from "../../process/effects.js";
 import type { Comment } from "../../process/facts.js";
 import type { Result } from "../../process/inputs.js";
@@ -16,7 +17,7 @@ const marked = (context: EffectContext, body: string): string =>
 
 function posted(context: EffectContext, { id, author, body, at }: Pick<Comment, "id" | "author" | "body" | "at">) {
   context.posted = { id, author, body, at, own: true, key: context.key };
-  return { type: "posted", id, at } as const;
+  return { type: "posted", id, at, author } as const;
 }
 
 export async function post(
@@ -29,6 +30,29 @@ export async function post(
   const landed = retried && (await tracker.postedByUs(thread)).find((comment) => keyIn(comment.body) === context.key);
   const result = posted(context, landed || (await tracker.post(thread, marked(context, body))));
   return retried ? { ...result, mayBeDoubledOn: thread } : result;
+}
+
+/** Answers in an inline thread, or on the pull request if the thread is gone. */
+export async function reply(
+  context: EffectContext,
+  { pull, discussion, body }: EffectOf<"reply">,
+): Promise<Result | null> {
+  const { forge } = context.tracker;
+  const isThis = (comment: { body: string }) => keyIn(comment.body) === context.key;
+  const landed = context.job.attempt > 1 && (await forge?.reviews(pull))?.some(({ inline }) => inline.some(isThis));
+  try {
+    if (!landed) await forge?.reply(pull, discussion, marked(context, body));
+  } catch (error) {
+    if (error instanceof LoopError) return post(context, { thread: pull, body });
+    throw error;
+  }
+  posted(context, {
+    id: `reply-${context.key}`,
+    author: context.state.discussion.ourLogin,
+    body: marked(context, body),
+    at: new Date().toISOString(),
+  });
+  return null;
 }
 
 export async function status(context: EffectContext, effect: EffectOf<"status">): Promise<Result> {

@@ -1,5 +1,6 @@
 import type { Result } from "../../process/inputs.js";
-import { post, readChecklist, status, sweep } from "./comments.js";
+import { withBaseMerged } from "./catch-up.js";
+import { post, readChecklist, reply, status, sweep } from "./comments.js";
 import { commitBookkeeping } from "./commit-bookkeeping.js";
 import type { EffectContext } from "./context.js";
 import { inspect, match, run } from "./exit-checks.js";
@@ -30,12 +31,14 @@ export async function perform(context: EffectContext): Promise<Result | null> {
     case "save":
       return save(context);
     case "sync":
-      return sync(context);
+      return effect.mergesBase ? withBaseMerged(context, await sync(context)) : sync(context);
     case "release":
       await context.workspace.release();
       return { type: "done" };
     case "post":
       return post(context, effect);
+    case "reply":
+      return reply(context, effect);
     case "status":
       return status(context, effect);
     case "sweep":

@@ -4,6 +4,7 @@ import type { Pull, RepoConfig, Tip } from "../../process/facts.js";
 import type { Result } from "../../process/inputs.js";
 import { refOf } from "../../process/ref.js";
 import { words } from "../words.js";
+import { readBackground } from "./background.js";
 import type { EffectContext } from "./context.js";
 
 interface Branch {
@@ -84,6 +85,7 @@ export async function prepareBranch(context: EffectContext, { loop, onPull }: Ef
     pushed: branch.pushed,
     pull: branch.pull,
     kept: branch.kept,
+    earlier: folder ? undefined : await readBackground(context, onPull),
     warnings: loopFiles.length > 0 ? [words.loopFileIgnored(loopFiles)] : [],
   };
 }

@@ -1,12 +1,12 @@
+import { describingNode } from "../../process/description.js";
 import type { EffectOf } from "../../process/effects.js";
-import { nodeOf } from "../../process/loop.js";
+import { lastGate, nodeOf } from "../../process/loop.js";
 import { STATE_FILE } from "../../process/state-file.js";
 import { contextBlock } from "../../process/words/context.js";
 import { type Assignment, prompt } from "../../process/words/prompt.js";
-import { ticketText } from "../../reading/inert.js";
+import type { Prompt } from "../ports/agents.js";
 import type { EffectContext } from "./context.js";
-
-const COMMENTS_RECALLED = 15;
+import { instructionFiles, pullTemplate } from "./repository-files.js";
 
 /** Gathers what a turn's prompt is made of. */
 export async function promptFor(
@@ -14,7 +14,8 @@ export async function promptFor(
   effect: EffectOf<"turn">,
   isNew: boolean,
   conflicts: string[] | null,
-) {
+  { text: said, pictures }: Prompt,
+): Promise<Prompt> {
   const { state, workspace } = context;
   const left = state.position.leftAt[effect.node];
   const revisits = left && left !== effect.tip.commit && !state.gate && (isNew || state.position.visit.blocks === 0);
@@ -22,8 +23,27 @@ export async function promptFor(
     ? (await workspace.changes(left, effect.tip.commit)).filter(({ path }) => !path.endsWith(`/${STATE_FILE}`))
     : [];
   const since = left && changes.length > 0 ? { commit: left, changes } : null;
-  const thread = isNew ? await recall(context, effect) : null;
-  return prompt({ state, at: await nodeBrief(context, effect), messages: effect.messages, conflicts, since, thread });
+  const { protectedPaths } = context.ports;
+  const repository = isNew ? { instructions: await instructionFiles(context), protectedPaths } : null;
+  const [at, describing] = await Promise.all([nodeBrief(context, effect), whatToDescribe(context, effect, isNew)]);
+  return {
+    text: prompt({ state, at, messages: effect.messages, conflicts, since, repository, said, describing }),
+    pictures,
+  };
+}
+
+async function whatToDescribe(
+  context: EffectContext,
+  { node }: EffectOf<"turn">,
+  isNew: boolean,
+): Promise<Assignment["describing"]> {
+  const { state } = context;
+  const { briefing } = state.pullRequest;
+  const describer = describingNode(state);
+  const isLastGate = state.arming?.loop && lastGate(state.arming.loop)?.id === node;
+  if (!describer || (describer.id !== node && !isLastGate)) return null;
+  const template = isNew || briefing === null ? await pullTemplate(context) : null;
+  return { template, isDescribed: briefing !== null, current: isNew ? briefing : null };
 }
 
 async function nodeBrief(context: EffectContext, effect: EffectOf<"turn">): Promise<Assignment["at"]> {
@@ -40,14 +60,4 @@ async function nodeBrief(context: EffectContext, effect: EffectOf<"turn">): Prom
     template: written.every((text) => text === null) ? (node.template ?? null) : null,
     context: contextBlock(ports.rules, state),
   };
-}
-
-/** What a conversation that starts part-way has missed. A fresh reviewer is meant to have missed it. */
-async function recall({ ports, state }: EffectContext, effect: EffectOf<"turn">): Promise<Assignment["thread"]> {
-  if (effect.fresh || !(state.agent.hasRun || state.stateFile.decisions.arming?.replaces)) return [];
-  const told = (body: string) => effect.messages.some((message) => message.kind === "remark" && message.text === body);
-  return (await ports.store.thread(state.ref))
-    .filter(({ id, body }) => id !== state.posted.statusComment.id && !told(body))
-    .slice(-COMMENTS_RECALLED)
-    .map(({ author, own, body }) => ({ author: own ? "the-loop" : author, body: ticketText(body).trim() }));
 }

@@ -1,14 +1,23 @@
-import { LoopError } from "../../errors.js";
+import { BehindBase, LoopError } from "../../errors.js";
 import type { EffectOf } from "../../process/effects.js";
 import type { Result } from "../../process/inputs.js";
 import { redact } from "../../reading/inert.js";
 import { words } from "../words.js";
+import { newerBase } from "./catch-up.js";
 import type { EffectContext } from "./context.js";
 
-export async function push({ workspace }: EffectContext, { commit, branch, fork }: EffectOf<"push">): Promise<Result> {
+export async function push(context: EffectContext, { commit, branch, fork }: EffectOf<"push">): Promise<Result> {
+  const { workspace, state, tracker } = context;
   if (fork === "") throw new LoopError("refused", words.forkGone);
-  const outcome = await workspace.push(commit, branch, fork ?? undefined).catch((error) => {
-    throw fork && error instanceof LoopError ? new LoopError("refused", words.forkRefused, { cause: error }) : error;
+  const pull = state.pullRequest.current;
+  // Auto-merge outlasts a push of ours, and would take commits that nobody has seen.
+  if (pull?.state === "open" && (await tracker.forge?.stopAutoMerge(pull.number)))
+    await context.report({ type: "auto-merge-stopped" });
+  const outcome = await workspace.push(commit, branch, fork ?? undefined).catch(async (error) => {
+    const goesOn = state.life === "live" && !state.hold;
+    if (error instanceof BehindBase && goesOn && (await newerBase(context, commit))) return "behind" as const;
+    if (!fork || !(error instanceof LoopError)) throw error;
+    throw new LoopError("refused", pull?.forkIsClosed ? words.forkClosed : words.forkRefused, { cause: error });
   });
   if (outcome === "checked-out") await workspace.push(commit, `${branch}-latest`);
   return { type: "pushed", commit, branch, outcome };
@@ -18,7 +27,9 @@ export async function openPull({ tracker, ports }: EffectContext, effect: Effect
   const { forge } = tracker;
   if (!forge) throw new LoopError("refused", words.noPullRequests);
   const { number, branch, base, draft } = effect;
-  const title = effect.title ?? (number ? (await tracker.ticket(number)).title : branch);
+  const shown =
+    number && (effect.title === null || effect.lastTitle !== undefined) ? (await tracker.ticket(number)).title : null;
+  const title = (shown !== null && shown !== effect.lastTitle ? shown : effect.title) ?? branch;
   const text = { title: redact(title, ports.secrets), body: redact(effect.body, ports.secrets) };
   if (number === null) return { type: "pull-opened", pull: await forge.openPull({ branch, base, draft, ...text }) };
   await forge.finishPull(number, text);

@@ -4,14 +4,19 @@ import type { TurnFault } from "../../process/facts.js";
 import type { Result } from "../../process/inputs.js";
 import { isSteeredByAnyone } from "../../process/state/arming.js";
 import { commitMessage, cut, redact } from "../../reading/inert.js";
+import { splitReport } from "../../reading/report.js";
 import { words } from "../words.js";
 import { spentBudget } from "./budget.js";
 import { bookkeepingFiles } from "./commit-bookkeeping.js";
 import type { EffectContext } from "./context.js";
 import { guardedPaths } from "./guarded-paths.js";
 import { promptFor } from "./prompt.js";
+import { whatWasSaid } from "./what-was-said.js";
 
 type Turn = EffectOf<"turn">;
+
+/** How often a turn is put off for attachments that cannot be fetched, before it goes without them. */
+const WAITS_FOR_ATTACHMENTS = 3;
 
 export function turn(context: EffectContext, effect: Turn): Promise<Result> {
   return context.inSlot(() => takeTurn(context, effect));
@@ -40,9 +45,15 @@ async function takeTurn(context: EffectContext, effect: Turn): Promise<Result> {
 
   const known = fresh ? null : (state.agent.conversations[agent] ?? null);
   let lost = false;
-  const prompt = (isNew: boolean) => {
+  const said = await whatWasSaid(
+    context,
+    { ...effect, isNew: known === null },
+    context.job.attempt <= WAITS_FOR_ATTACHMENTS,
+  );
+  const prompt = async (isNew: boolean) => {
     lost = isNew && known !== null;
-    return promptFor(context, effect, isNew, merge ? conflicts : null);
+    const toTell = isNew === (known === null) ? said : await whatWasSaid(context, { ...effect, isNew });
+    return promptFor(context, effect, isNew, merge ? conflicts : null, toTell);
   };
   const request = {
     key: context.key,
@@ -66,7 +77,11 @@ async function takeTurn(context: EffectContext, effect: Turn): Promise<Result> {
   if ("fault" in result) return { ...ran, fault: result.fault };
 
   const report = cut(redact(result.report, ports.secrets), 60_000);
-  const message = commitMessage(report, `chore: work on ${state.stateFile.workItem} at ${node}`);
+  const parts = splitReport(report);
+  const message = commitMessage(
+    parts.report || parts.description || [...parts.replies.values()].join("\n\n"),
+    `chore: work on ${state.stateFile.workItem} at ${node}`,
+  );
   try {
     const work = await workspace.capture(message, guardedPaths(context));
     if (!work) throw new Error(words.checkoutGone);

@@ -30,8 +30,14 @@ export async function routeComments(ports: Ports, repo: string, { comments, chan
     const comment = { ...whole, body: whole.body.slice(0, LONGEST_COMMENT + 1) };
     const { id, thread, author, body, at } = comment;
     const own = isOwn(body);
-    if (!own && !isAuthorized(author, repo.split(":")[0] as TrackerKind, rules.authorizedUsers)) continue;
     const source = `${repo} comment ${id}`;
+    if (!own && !isAuthorized(author, repo.split(":")[0] as TrackerKind, rules.authorizedUsers)) {
+      const ref = (await store.ownerOf(repo, thread)) ?? formatRef(repo, thread);
+      const state = await store.state(ref);
+      const isFollowed = state?.life === "live" || state?.pullRequest.current?.state === "open";
+      if (isFollowed || armed.has(ref)) deliveries.push({ ref, source, happening: { type: "stranger", id } });
+      continue;
+    }
     const inBatch = deliveries.findLast(
       ({ happening }) => happening.type === "comment" && happening.comment.thread === thread,
     );

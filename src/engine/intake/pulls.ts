@@ -2,11 +2,11 @@ import type { Pull } from "../../process/facts.js";
 import type { Happening } from "../../process/inputs.js";
 import { refOf } from "../../process/ref.js";
 import { isAuthorized } from "../../reading/authors.js";
-import { redact } from "../../reading/inert.js";
 import { isOwn } from "../../reading/markers.js";
 import type { ItemAccess } from "../effects/context.js";
 import type { Delivery } from "../ports/store.js";
 import type { Cursor, Forge } from "../ports/tracker.js";
+import { sortChecks } from "./checks.js";
 
 export interface PullRead {
   deliveries: Delivery[];
@@ -17,7 +17,8 @@ export interface PullRead {
 }
 
 /** Reads what has no repository-wide list: a pull request's state, reviews and checks. */
-export async function readPull({ ports, state, repo }: ItemAccess, forge: Forge, number: number): Promise<PullRead> {
+export async function readPull(item: ItemAccess, forge: Forge, number: number): Promise<PullRead> {
+  const { ports, state, repo } = item;
   const { ref } = state;
   const name = `${repo} pull ${number}`;
   const before = await ports.store.cursor(name);
@@ -35,7 +36,13 @@ export async function readPull({ ports, state, repo }: ItemAccess, forge: Forge,
     const { id, author, body, at } = review;
     if (state.branch.info?.isOthersPull && at < (state.arming?.at ?? "")) continue;
     const heard = review.state !== "dismissed" && isAuthorized(author, refOf(ref).tracker, ports.rules.authorizedUsers);
-    const said = { id: `review-${id}`, author, body: body || `(review: ${review.state})`, at, own: false };
+    const inline = review.inline.filter((comment) => !isOwn(comment.body));
+    // Our own reply in a thread.
+    if (!body && inline.length === 0 && review.inline.length > 0) continue;
+    const text = [body, ...inline.map(({ path, line, body }) => `${path}${line ? `:${line}` : ""}: ${body}`)]
+      .filter(Boolean)
+      .join("\n\n");
+    const said = { id: `review-${id}`, author, body: text || `(review: ${review.state})`, at, own: false };
     deliver(
       `review ${id}${review.state === "dismissed" ? " dismissed" : ""}`,
       { type: "review", review },
@@ -44,15 +51,11 @@ export async function readPull({ ports, state, repo }: ItemAccess, forge: Forge,
   }
   if (pull && pull.state !== "open") deliver(null, { type: "pull", pull });
   else if (checks && checks.failed.length > 0) {
-    const failed = checks.failed.map((check) => ({ ...check, log: redact(check.log, ports.secrets) }));
-    deliver(`checks ${number} ${checks.head} ${failed.map((check) => check.name).sort()}`.slice(0, 1000), {
-      type: "checks",
-      head: checks.head,
-      failed,
-    });
+    const source = `checks ${number} ${checks.head} ${checks.failed.map(({ name }) => name).sort()}`.slice(0, 1000);
+    deliver(source, await sortChecks(item, forge, checks.head, checks.failed));
   }
   const moved = JSON.stringify(cursor) !== JSON.stringify(before);
-  return { deliveries, cursors: moved ? { [name]: cursor } : {}, pull, quiet: !moved };
+  return { deliveries, cursors: moved ? { [name]: cursor } : {}, pull, quiet: !(pull || reviews || checks) };
 }
 
 /** Git answers this in the mirror, so it spends no quota. `bases` spares fetching one base for each pull request. */

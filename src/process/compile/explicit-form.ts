@@ -54,7 +54,7 @@ export function compileExplicit(source: ExplicitSource, files: LoopFiles): Loop 
       ...(isReviewer && { isReviewer }),
     };
   });
-  const traits = traitsOf(source, { record: "branch", logs: true, finalReport: "whole-change" });
+  const traits = traitsOf(source, { record: "branch", logs: true });
   return { ...traits, start, nodes: inWalkingOrder(nodes, start, edges), edges, skipSets };
 }
 

@@ -120,7 +120,7 @@ const ends: NodeSource[] = [
 
 export function compileSteps(source: StepSource, files: LoopFiles): Loop {
   const { steps } = source;
-  const traits = traitsOf(source, { record: "aside", logs: false, finalReport: "last-turn" });
+  const traits = traitsOf(source, { record: "aside", logs: false });
   const selects = steps.some(({ skippable }) => skippable);
   const nodes: NodeSource[] = selects ? [selectionGate] : [];
   const first = steps[0]?.id ?? END.complete;

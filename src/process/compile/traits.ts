@@ -4,10 +4,7 @@ export type TraitsSource = Pick<LoopTraits, "name"> &
   Partial<Omit<LoopTraits, "isDefault" | "may">> & { default?: boolean; may?: Partial<LoopTraits["may"]> };
 
 /** `ofForm` are the defaults that differ between the two forms of a loop file. */
-export function traitsOf(
-  source: TraitsSource,
-  ofForm: Pick<LoopTraits, "record" | "logs" | "finalReport">,
-): LoopTraits {
+export function traitsOf(source: TraitsSource, ofForm: Pick<LoopTraits, "record" | "logs">): LoopTraits {
   const { name, alias, context, workspace = "branch" } = source;
   return {
     name,
@@ -22,7 +19,6 @@ export function traitsOf(
     adopts: source.adopts ?? true,
     logs: source.logs ?? ofForm.logs,
     closesTicket: source.closesTicket ?? true,
-    finalReport: source.finalReport ?? ofForm.finalReport,
     keywordIsReply: source.keywordIsReply ?? workspace === "read-only",
     ...(context && { context }),
     may: { labels: source.may?.labels ?? [] },

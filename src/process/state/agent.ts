@@ -1,4 +1,5 @@
 import type { FailedCheck } from "../facts.js";
+import type { Reply } from "./gate.js";
 
 /** Something for the agent's next prompt. A `quiet` remark waits for the next turn, and does not cause one. */
 export type AgentMessage =
@@ -7,12 +8,20 @@ export type AgentMessage =
       by: string;
       text: string;
       thread: number;
+      inline?: Reply["inline"];
       quiet?: boolean;
       /** Set when it is meant for a reviewer: the question that the reviewer asked, and has no memory of. */
       answers?: string;
     }
   | { kind: "findings"; messages: string[]; output?: string }
   | { kind: "check"; check: FailedCheck };
+
+export type Remark = Extract<AgentMessage, { kind: "remark" }>;
+
+export const remarkOf = ({ by, whole, thread, inline }: Reply): Remark => ({
+  ...{ kind: "remark", by, text: whole, thread },
+  ...(inline && { inline }),
+});
 
 export interface AgentState {
   /** What the agent has yet to hear. */
@@ -26,6 +35,8 @@ export interface AgentState {
   conversations: Record<string, string>;
   /** Its last message. */
   report: string | null;
+  /** That was posted as an answer, so no request repeats it. */
+  isReportPosted: boolean;
   editedStateFile: boolean;
 }
 
@@ -36,5 +47,6 @@ export const newAgent = (): AgentState => ({
   hasRun: false,
   conversations: {},
   report: null,
+  isReportPosted: false,
   editedStateFile: false,
 });

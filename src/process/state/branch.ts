@@ -36,6 +36,8 @@ export interface BranchState {
   pushed: string | null;
   /** Someone may have pushed to the remote branch since we last read it. */
   mayHaveMoved: boolean;
+  /** The forge refused a push until the base is merged in. */
+  mustCatchUp: boolean;
   /** A commit that the agent must merge. */
   toMerge: { commit: string; isBase: boolean } | null;
   /** Whether there is anything on the branch besides our bookkeeping. */
@@ -53,6 +55,7 @@ export const newBranch = (): BranchState => ({
   captured: null,
   pushed: null,
   mayHaveMoved: false,
+  mustCatchUp: false,
   toMerge: null,
   hasWork: false,
   pendingLogEntries: [],

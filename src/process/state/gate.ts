@@ -13,8 +13,10 @@ export interface Reply {
   edited: boolean;
   /** What is read for a verdict. */
   text: string;
-  /** What the agent is given: for a review, each inline comment with its file and line. */
+  /** What the agent is given: for a review, each inline comment with its code and its thread. */
   whole: string;
+  /** The numbers of the inline threads that it writes in, and whether it says anything outside them. */
+  inline?: { threads: number[]; hasBody: boolean };
   /** A review's own verdict, which stands whatever its text. `undecided` marks a reply that may decide nothing. */
   verdict?: "approved" | "changes-requested" | "undecided";
   commit?: string;

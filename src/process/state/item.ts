@@ -4,6 +4,7 @@ import { emptyStateFile, type StateFile } from "../state-file.js";
 import { type AgentState, newAgent } from "./agent.js";
 import type { Arming } from "./arming.js";
 import { type BranchState, branchForNewWalk, newBranch } from "./branch.js";
+import { type Discussion, discussionForNewWalk, newDiscussion } from "./discussion.js";
 import { type EffectsInFlight, effectsForNewWalk, newEffects } from "./effects-in-flight.js";
 import { type EvidenceState, newEvidence } from "./evidence.js";
 import { type Approvals, type Gate, newApprovals } from "./gate.js";
@@ -38,6 +39,7 @@ export interface ItemState {
   gate: Gate | null;
   approvals: Approvals;
   pullRequest: PullRequestState;
+  discussion: Discussion;
   spend: Spend;
   posted: Posted;
 }
@@ -58,6 +60,7 @@ export const newItem = (ref: string): ItemState => ({
   gate: null,
   approvals: newApprovals(),
   pullRequest: newPullRequest(),
+  discussion: newDiscussion(),
   spend: newSpend(),
   posted: newPosted(),
 });
@@ -79,6 +82,7 @@ export const itemForNewWalk = (item: ItemState, arming: Arming, ticket: Ticket, 
   gate: null,
   approvals: newApprovals(),
   pullRequest: pullRequestForNewWalk(item.pullRequest),
+  discussion: discussionForNewWalk(item.discussion),
   spend: newSpend(item.spend.total),
   posted: { ...item.posted, confirmationKey: null },
 });

@@ -1,5 +1,6 @@
 import type { Outline } from "../../reading/artifact.js";
 import type { RunResult, Tip } from "../facts.js";
+import type { Gate } from "./gate.js";
 
 /** What the item does next. It outlasts a pause or a stop, so that resuming goes on from there. */
 export type NextAction =
@@ -44,6 +45,8 @@ export interface Visit {
   checks: RunResult | null;
   /** It was entered again to judge the final code, so the last gate follows it. */
   isRecheck?: boolean;
+  /** The node that the work came back from, and its gate as it stood, for as long as the work stays unchanged. */
+  returnsTo?: { node: string; gate: Gate | null };
 }
 
 /** Where the item is in its walk. The pointer itself is the state file's `currentNode`. */

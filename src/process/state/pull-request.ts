@@ -4,8 +4,14 @@ export interface PullRequestState {
   current: Pull | null;
   /** We have asked for a pull request, and not yet heard which it is. */
   opening: boolean;
-  /** The report that it was opened with. */
+  /** Its description, with the title on the first line. */
   briefing: string | null;
+  /** The reports of later changes, which that does not cover. */
+  changesSince: string[];
+  /** The title that we last gave it. */
+  title: string | null;
+  /** The checks that fail on its head and on the base too. */
+  failingOnBase: { head: string; names: string[] };
   failedChecks: { head: string; names: string[]; fixes: number };
   /** Checks that failed while the item was stopped. The forge tells of each only once. */
   missedChecks: { head: string; failed: FailedCheck[] } | null;
@@ -18,6 +24,9 @@ export const newPullRequest = (): PullRequestState => ({
   current: null,
   opening: false,
   briefing: null,
+  changesSince: [],
+  title: null,
+  failingOnBase: { head: "", names: [] },
   failedChecks: { head: "", names: [], fixes: 0 },
   missedChecks: null,
   reopenedBy: null,

@@ -3,7 +3,7 @@ import { ticketText } from "../../reading/inert.js";
 import type { EffectOf } from "../effects.js";
 import type { Ticket } from "../facts.js";
 import type { ResultOf } from "../inputs.js";
-import { nodeOf } from "../loop.js";
+import { hasSpecFolder, nodeOf } from "../loop.js";
 import { refOf } from "../ref.js";
 import { declaredSkips } from "../skips.js";
 import type { Arming } from "../state/arming.js";
@@ -12,6 +12,7 @@ import { itemForNewWalk } from "../state/item.js";
 import { emptyStateFile } from "../state-file.js";
 import type { StepDraft } from "../step-draft.js";
 import { notices } from "../words/notices.js";
+import { countStrangers, tellLeftOut } from "./discussion.js";
 import { enter } from "./pointer.js";
 
 export const withoutHiddenText = (ticket: Ticket): Ticket => ({
@@ -46,9 +47,11 @@ export function arm(draft: StepDraft, arming: Arming, ticket: Ticket): void {
 export function prepareEffect({ ref, arming, ticket }: ItemState): EffectOf<"place"> {
   const { number, pull } = refOf(ref);
   const loop = arming?.loop;
+  // A loop with no documents leaves nothing of its own on a person's branch.
+  const record = loop && ticket?.isPull && !hasSpecFolder(loop) ? "aside" : null;
   return {
     type: "place",
-    loop: loop ? { workspace: loop.workspace, record: loop.record, adopts: loop.adopts } : null,
+    loop: loop ? { workspace: loop.workspace, record: record ?? loop.record, adopts: loop.adopts } : null,
     onPull: pull ?? (ticket?.isPull ? number : null),
   };
 }
@@ -59,6 +62,11 @@ export function branchPrepared(draft: StepDraft, result: ResultOf<"placed">): vo
   const hasWork = branchInfo.byHand || (kept && state.branch.hasWork);
   state.branch = { ...state.branch, info: branchInfo, tip, pushed, hasWork, mayHaveMoved: kept };
   state.pullRequest.current = pull;
+  if (result.earlier) {
+    state.discussion.background = result.earlier.background;
+    countStrangers(draft, result.earlier.byStrangers);
+    tellLeftOut(draft, result.earlier.leftOut);
+  }
   for (const warning of result.warnings) {
     draft.emit("graph.warning", { message: warning });
     draft.say(notices.warning(warning));

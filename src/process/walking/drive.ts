@@ -47,8 +47,9 @@ export function drive(draft: StepDraft): void {
     const claimed = draft.byHand && next === "judge" && state.hold?.kind === "escalated";
     if (isIdle || state.life !== "live" || (state.hold && !claimed)) return;
     if (state.branch.mayHaveMoved && NEEDS_FRESH_BRANCH.includes(next)) {
-      state.branch.mayHaveMoved = false;
-      return draft.await({ type: "sync" });
+      const mergesBase = state.branch.mustCatchUp;
+      Object.assign(state.branch, { mayHaveMoved: false, mustCatchUp: false });
+      return draft.await({ type: "sync", ...(mergesBase && { mergesBase }) });
     }
     const match = NEEDS_CONDITIONS.includes(next) && matchEffect(draft);
     if (match) return draft.await(match);

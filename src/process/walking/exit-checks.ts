@@ -10,7 +10,8 @@ import { findings } from "../words/findings.js";
 import { notices } from "../words/notices.js";
 import { notePassed } from "./final-checks.js";
 import { escalate } from "./holds.js";
-import { close, leave, nextToRun, nodeRecord, park, returnTo, sendBack } from "./pointer.js";
+import { close, leave, nextToRun, nodeRecord, park, returnTo, returnUnchanged, sendBack } from "./pointer.js";
+import { returnOf } from "./unchanged-work.js";
 
 const FAILURES_IN_A_ROW = 3;
 const FAILURES_REMEMBERED = 200;
@@ -122,6 +123,8 @@ export function moveOn(draft: StepDraft, outcome: string, note?: string): void {
   const unheard =
     state.branch.toMerge ||
     state.agent.pending.some((message) => message.kind === "check" || (message.kind === "remark" && !message.quiet));
+  const origin = returnOf(state);
+  if (origin) return unheard ? draft.go("turn") : returnUnchanged(draft, origin, outcome, note);
   if (unheard && !draft.byHand && next.actor !== "agent") {
     if (node.actor === "agent" && !node.isReviewer) return draft.go("turn");
     const back = next.actor === "human" && (backEdge(loop, node.id) ?? backEdge(loop, next.id));

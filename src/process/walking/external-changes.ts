@@ -22,6 +22,9 @@ export function synced(draft: StepDraft, result: ResultOf<"synced">): void {
     draft.emit("branch.moved", { commit: result.tip.commit });
     moved(draft, result.changed);
   }
+  if (!result.conflictingBase) return;
+  state.branch.toMerge = { commit: result.conflictingBase, isBase: true };
+  if (state.gate) sendBack(draft, "the base conflicts with our commits");
 }
 
 /** A person changed the work, so an open gate no longer shows it. */
@@ -50,7 +53,11 @@ export function saved(draft: StepDraft, result: ResultOf<"saved">): void {
     state.tests = newTests();
   }
   // The spec folder and the labels stay as they were when the branch was prepared.
-  if (result.config) draft.branchInfo.config = { ...result.config, workflow: draft.branchInfo.config.workflow };
+  if (result.config)
+    draft.branchInfo.config = {
+      ...result.config,
+      workflow: { ...draft.branchInfo.config.workflow, ignoreChecks: result.config.workflow.ignoreChecks },
+    };
   if (result.branch && draft.branchInfo.byHand) draft.branchInfo.branch = result.branch;
   if (result.unresolved) keepCheckout(draft);
   if (result.captured) state.branch.captured = result.captured;

@@ -2,12 +2,16 @@ import { readGoal } from "../../reading/goal.js";
 import { adhocAnswerIn, approvalIn, isBareApproval } from "../hooks/answers.js";
 import { runExitChain } from "../hooks/exit.js";
 import { backEdge } from "../loop.js";
+import { remarkOf } from "../state/agent.js";
 import type { Reply } from "../state/gate.js";
 import type { StepDraft } from "../step-draft.js";
 import { notices } from "../words/notices.js";
 import { hookInputOf } from "./exit-checks.js";
+import { followsPull, hearAfterCompletion } from "./on-pull-request.js";
 import { select } from "./phase-selection.js";
 import { leave } from "./pointer.js";
+import { isOnlyYes, isSmallTalk } from "./remarks.js";
+import { allowReturn } from "./unchanged-work.js";
 
 /** Replies are read only after a look at the branch. Those that arrived together are all in by then. */
 export function listen(draft: StepDraft): void {
@@ -27,14 +31,12 @@ function inTrackerOrder(a: Reply, b: Reply): number {
 
 /** Something that cannot itself decide may have taken back the replies before it. Only the agent hears those now. */
 export function passOnQuietly(draft: StepDraft, replies = draft.gate.replies.splice(0)): void {
-  for (const { by, whole, thread } of replies)
-    draft.state.agent.pending.push({ kind: "remark", by, text: whole, thread, quiet: true });
+  for (const reply of replies) draft.state.agent.pending.push({ ...remarkOf(reply), quiet: true });
 }
 
 /** It starts no turn at an open gate. With none open, the agent hears it before the next one opens. */
-export function keepQuietly({ state }: StepDraft, { by, whole, thread }: Reply, more?: { answers: string }): void {
-  if (state.life === "live")
-    state.agent.pending.push({ kind: "remark", by, text: whole, thread, quiet: state.gate !== null, ...more });
+export function keepQuietly({ state }: StepDraft, reply: Reply, more?: { answers: string }): void {
+  if (state.life === "live") state.agent.pending.push({ ...remarkOf(reply), quiet: state.gate !== null, ...more });
 }
 
 export function decide(draft: StepDraft): void {
@@ -56,7 +58,14 @@ export function decide(draft: StepDraft): void {
   const remarks = verdict.outcome
     ? replies.filter((reply) => saysMore(reply) || verdict.outcome === "more-work")
     : replies;
-  for (const { by, whole, thread } of remarks) state.agent.pending.push({ kind: "remark", by, text: whole, thread });
+  const goesBack = verdict.outcome === backEdge(draft.loop, draft.node.id)?.on;
+  const finishes =
+    verdict.outcome && !goesBack && draft.atLastGate && followsPull(draft) && !draft.branchInfo.isOthersPull;
+  // One person's approval does not answer what another has asked.
+  const unanswered = finishes
+    ? remarks.filter((reply) => reply.by !== latest.by && !isOnlyYes(reply) && !isSmallTalk(reply))
+    : [];
+  state.agent.pending.push(...remarks.filter((reply) => !unanswered.includes(reply)).map(remarkOf));
   if (!verdict.outcome) {
     if (draft.byHand) draft.say(notices.undecided, latest.thread);
     return draft.go(draft.byHand ? "listen" : "answer");
@@ -64,7 +73,8 @@ export function decide(draft: StepDraft): void {
 
   state.branch.pendingLogEntries.push(...(verdict.logEntries ?? []));
   state.pullRequest.failedChecks.fixes = 0;
-  if (verdict.outcome === backEdge(draft.loop, draft.node.id)?.on) {
+  const origin = { node: draft.node.id, gate };
+  if (goesBack) {
     if (draft.atLastGate && state.pullRequest.current && latest.source === "review")
       draft.emit("graph.reopened", { cause: "review" });
   } else {
@@ -74,6 +84,10 @@ export function decide(draft: StepDraft): void {
     for (const message of state.agent.pending) if (message.kind === "remark") message.quiet = true;
   }
   leave(draft, verdict.outcome, `${verdict.outcome} by ${latest.by} at ${gate.request?.commit.slice(0, 7)}`);
+  if (goesBack && gate.request?.posted) allowReturn(state, origin);
+  for (const reply of unanswered) hearAfterCompletion(draft, reply);
+  const withRemarks = remarks.findLast((reply) => !isOnlyYes(reply) && !isSmallTalk(reply));
+  if (finishes && withRemarks && unanswered.length === 0) draft.say(notices.remarksNotActedOn, withRemarks.thread);
 }
 
 function defineGoal(draft: StepDraft, replies: Reply[], outcome: string | undefined): void {

@@ -106,8 +106,8 @@ export function pullReady(draft: StepDraft, { draft: isDraft }: Pull): void {
 
 export function ask(draft: StepDraft): void {
   if (draft.isRelay) {
-    const { report, pending } = draft.state.agent;
-    draft.say(notices.answer(report ?? ""));
+    const { report, isReportPosted, pending } = draft.state.agent;
+    if (!isReportPosted) draft.say(notices.answer(report ?? ""));
     return draft.go(pending.some((item) => item.kind === "remark" && !item.quiet) ? "turn" : "question");
   }
   draft.gate.request = { commit: draft.tip.commit, since: draft.now, posted: null };

@@ -20,7 +20,12 @@ export function obey(draft: StepDraft, command: GivenCommand, reply: Reply, said
   const { reading: name, rest } = command;
   const { hasCode, hasQuote } = ownWords(reply.text);
   // A quote may be the task itself. Beside any other command it is only what the person is answering.
-  const saysMore = rest || hasCode || ownText(reply.text).includes(IMAGE) || (hasQuote && !isControl(name));
+  const saysMore =
+    rest ||
+    hasCode ||
+    reply.whole !== reply.text ||
+    ownText(reply.text).includes(IMAGE) ||
+    (hasQuote && !isControl(name));
   const words = saysMore ? reply.whole : "";
   const outcome = isControl(name) ? control(draft, name, words, reply, said) : armIn(draft, name, words, reply, said);
   const effect = typeof outcome === "string" ? outcome : "not-applicable";

@@ -1,18 +1,24 @@
 import { isAuthorized } from "../../reading/authors.js";
 import { readCommand } from "../../reading/commands.js";
+import { readGoal } from "../../reading/goal.js";
 import { isOwn } from "../../reading/markers.js";
-import { isTooLong } from "../../reading/own-words.js";
+import { isTooLong, ownText } from "../../reading/own-words.js";
 import { readApproval } from "../../reading/verdicts.js";
 import type { Review } from "../facts.js";
 import { adhocAnswerIn, approvalIn } from "../hooks/answers.js";
 import type { Said } from "../inputs.js";
+import { END, lastGate } from "../loop.js";
 import { listsNodes } from "../skips.js";
+import { remarkOf } from "../state/agent.js";
 import type { Reply } from "../state/gate.js";
 import type { StepDraft } from "../step-draft.js";
 import { notices } from "../words/notices.js";
+import { withAttachments } from "../words/people.js";
 import { keepQuietly, passOnQuietly } from "./gate-decide.js";
 import { obey } from "./on-command.js";
-import { followsPull, reopen } from "./on-pull-request.js";
+import { followsPull, hearAfterCompletion } from "./on-pull-request.js";
+import { closesThread, holdsVerdict, isForOthers, isOnlyYes, isSmallTalk, replyOfReview } from "./remarks.js";
+import { returnOf } from "./unchanged-work.js";
 
 export function hearComment(draft: StepDraft, said: Said): void {
   const { comment, operator } = said;
@@ -22,7 +28,8 @@ export function hearComment(draft: StepDraft, said: Said): void {
   if (operator && !draft.isLocal) draft.say(notices.mirrored(body), thread);
   const by = operator ? (author ?? "") : `@${author}`;
   const source = operator ? "operator" : "comment";
-  const reply: Reply = { id, source, thread, by, at, edited: comment.editedAt !== null, text: body, whole: body };
+  const whole = withAttachments(body, comment.attachments);
+  const reply: Reply = { id, source, thread, by, at, edited: comment.editedAt !== null, text: body, whole };
   if (operator?.commit) reply.commit = operator.commit;
 
   const command = readCommand(body, draft.rules.keywords);
@@ -30,7 +37,7 @@ export function hearComment(draft: StepDraft, said: Said): void {
     case "none":
       return hear(draft, reply);
     case "mention":
-      return explainInstead(draft, reply, notices.mention(draft, command.command));
+      return hearMention(draft, reply, command.command);
     case "refused":
       return explainInstead(draft, reply, notices.refused(draft, command.commands));
     case "command":
@@ -42,28 +49,46 @@ export function hearComment(draft: StepDraft, said: Said): void {
 
 export function hearReview(draft: StepDraft, review: Review): void {
   const { state } = draft;
-  const { id, thread, author, at, edited = false } = review;
+  const { id, author } = review;
   const inline = review.inline.filter(({ body }) => !isOwn(body));
-  if (isOwn(review.body) || author === null) return;
+  const isEmpty = review.state === "commented" && !review.body.trim() && inline.length === 0;
+  if (isOwn(review.body) || author === null || isEmpty) return;
   if (!isAuthorized(author, draft.ref.tracker, draft.rules.authorizedUsers)) {
     state.pullRequest.ignoredReviewers = [...new Set([...state.pullRequest.ignoredReviewers, author])].slice(-10);
     return;
   }
   if (review.state === "dismissed") {
-    if (state.gate)
-      state.gate.replies = state.gate.replies.filter((reply) => reply.source !== "review" || reply.id !== id);
+    const gate = state.gate ?? state.position.visit.returnsTo?.gate;
+    if (gate) gate.replies = gate.replies.filter((reply) => reply.source !== "review" || reply.id !== id);
     return;
   }
-  const join = (parts: string[]) => [review.body, ...parts].filter((part) => part.trim()).join("\n\n");
-  const text = join(inline.map(({ body }) => body));
-  const whole = join(inline.map(({ path, line, body }) => `${path}${line ? `:${line}` : ""}: ${body}`));
-  if (review.state === "commented" && !text) return;
-  hear(draft, {
-    ...{ id, source: "review", thread, by: `@${author}`, at, edited, text },
-    whole: whole || `(a review with no text: ${review.state})`,
-    commit: review.commit ?? "",
-    ...(review.state !== "commented" && { verdict: review.state }),
-  });
+  const reply = replyOfReview(draft, review, inline);
+  const needsNoAnswer = reply.verdict === "undecided" && (closesThread(review) || isSmallTalk(reply));
+  if (needsNoAnswer) note(draft, reply, "no-request");
+  else hear(draft, reply);
+}
+
+/** With no more words than these, a comment that names a keyword is about that command. */
+const WORDS_ABOUT_A_COMMAND = 7;
+
+/** An answer that names a keyword is still an answer. */
+function hearMention(draft: StepDraft, reply: Reply, command: string): void {
+  const { gate, position, life } = draft.state;
+  const takesVerdict =
+    gate?.kind === "approval" || gate?.kind === "review" || (life === "complete" && followsPull(draft));
+  const isQuestion = life === "live" && position.next === "question";
+  if (isQuestion || (takesVerdict && holdsVerdict(reply)) || (gate?.kind === "goal" && readGoal(reply.text)))
+    return hear(draft, reply);
+  if (!takesVerdict || ownText(reply.text).split(/\s+/).length <= WORDS_ABOUT_A_COMMAND)
+    return explainInstead(draft, reply, notices.mention(draft, command));
+  if (!isForOthers(draft, reply)) draft.say(notices.mentionPassedOn(draft, command), reply.thread);
+  hear(draft, reply);
+}
+
+/** It starts no turn. The journal says why. */
+function note(draft: StepDraft, { id, by, source }: Reply, reason: "for-others" | "no-request" | "not-followed"): void {
+  draft.emit("comment.noted", { id, by, reason });
+  if (reason === "no-request" && source === "comment") draft.send({ type: "acknowledge", id });
 }
 
 /** Nothing happens, and nothing said just before it decides the gate, since it may be a second thought. */
@@ -76,12 +101,20 @@ function explainInstead(draft: StepDraft, reply: Reply, notice: string): void {
 /** Anything that is not a command: an answer for the open gate, or else news for the agent. */
 function hear(draft: StepDraft, reply: Reply): void {
   const { state } = draft;
-  const remark = { kind: "remark", by: reply.by, text: reply.whole, thread: reply.thread } as const;
-  if (state.life === "complete" && followsPull(draft) && !reply.edited && approvalIn(reply) === "changes-requested") {
-    reopen(draft, "review");
-    state.agent.pending.push(remark);
-  } else if (state.life !== "live" || (reply.edited && reply.at < (state.arming?.at ?? ""))) return;
-  else if (state.hold?.kind === "stopped") {
+  const remark = remarkOf(reply);
+  const isOpen = state.life === "complete" && state.pullRequest.current?.state === "open";
+  const leftGate = returnOf(state)?.gate;
+  if ((state.life !== "live" && !isOpen) || (reply.edited && reply.at < (state.arming?.at ?? ""))) return;
+  if (isForOthers(draft, reply)) {
+    state.agent.pending.push({ ...remark, quiet: true });
+    note(draft, reply, "for-others");
+  } else if (isOpen && (isOnlyYes(reply) || isSmallTalk(reply))) note(draft, reply, "no-request");
+  else if (isOpen && followsPull(draft)) hearAfterCompletion(draft, reply);
+  else if (isOpen) {
+    note(draft, reply, "not-followed");
+    const isOurs = !draft.branchInfo.isOthersPull && !draft.byHand;
+    if (isOurs) draft.say(notices.notFollowed(draft), reply.thread);
+  } else if (state.hold?.kind === "stopped") {
     keepQuietly(draft, reply);
     if (state.gate && adhocAnswerIn(reply) === "done") draft.say(notices.answerWhileStopped(draft), reply.thread);
   } else if (
@@ -97,7 +130,14 @@ function hear(draft: StepDraft, reply: Reply): void {
     const meantAsAnswer = listsNodes(draft.loop, reply.text) || readApproval(reply.text).reading === "approved";
     if (meantAsAnswer) draft.say(notices.notSigned(draft), reply.thread);
   } else if (state.gate) state.gate.replies.push(reply);
+  // A yes is for the request that stands, should the work come back to it unchanged.
+  else if (leftGate && isOnlyYes(reply) && state.position.next !== "question") leftGate.replies.push(reply);
   else {
+    if (leftGate) leftGate.replies = [];
+    // Nor does an approval outlast a request for changes.
+    const origin = state.position.visit.returnsTo;
+    if (origin?.node === END.complete && approvalIn(reply) === "changes-requested")
+      origin.node = lastGate(draft.loop)?.id ?? origin.node;
     const toReviewer = draft.atReviewer && (state.position.next === "question" || state.hold?.kind === "escalated");
     state.agent.pending.push(
       toReviewer

@@ -1,10 +1,14 @@
 import { isAuthorized } from "../../reading/authors.js";
 import type { FailedCheck, Pull } from "../facts.js";
+import { approvalIn } from "../hooks/answers.js";
 import { backEdge, edgeTo, lastGate } from "../loop.js";
+import { remarkOf } from "../state/agent.js";
+import type { Reply } from "../state/gate.js";
 import type { StepDraft } from "../step-draft.js";
 import { notices } from "../words/notices.js";
 import { escalate, release, stop } from "./holds.js";
 import { leave, returnTo, sendBack } from "./pointer.js";
+import { allowReturn } from "./unchanged-work.js";
 
 const FIXES_IN_A_ROW = 3;
 
@@ -19,16 +23,28 @@ export function followsPull(draft: StepDraft): boolean {
 }
 
 /** At the last gate or after it, goes back to where the work is done. Earlier, the pointer stays. */
-export function reopen(draft: StepDraft, cause: "review" | "check" | "conflict"): void {
+export function reopen(draft: StepDraft, cause: "review" | "comment" | "check" | "conflict"): void {
+  const { gate, position, branch } = draft.state;
   const complete = draft.state.life === "complete";
   if (!complete && !draft.atLastGate) return;
   draft.abandon();
   draft.emit("graph.reopened", { cause });
-  if (cause !== "review") draft.state.pullRequest.reopenedBy = cause;
-  const back = backEdge(draft.loop, lastGate(draft.loop)?.id ?? "");
+  const lastId = lastGate(draft.loop)?.id ?? "";
+  const wasShown = complete ? position.leftAt[lastId] === branch.tip?.commit : gate?.request?.posted;
+  // A request for changes takes the approval back, also if the agent then makes none.
+  const origin = { node: cause === "review" ? lastId : draft.node.id, gate: gate && { ...gate, replies: [] } };
+  if (cause === "check" || cause === "conflict") draft.state.pullRequest.reopenedBy = cause;
+  const back = backEdge(draft.loop, lastId);
   if (complete && back) returnTo(draft, back.to);
   else sendBack(draft, `reopened by a ${cause}`);
+  if (wasShown) allowReturn(draft.state, origin);
   draft.state.branch.mayHaveMoved = true;
+}
+
+/** A remark on finished work reopens it. The approval stands unless changes are requested or made. */
+export function hearAfterCompletion(draft: StepDraft, reply: Reply): void {
+  reopen(draft, !reply.edited && approvalIn(reply) === "changes-requested" ? "review" : "comment");
+  draft.state.agent.pending.push(remarkOf(reply));
 }
 
 export function checksFailed(draft: StepDraft, head: string, failed: FailedCheck[]): void {

@@ -1,7 +1,9 @@
 import type { Result, ResultOf } from "../inputs.js";
 import type { AwaitedEffect } from "../state/effects-in-flight.js";
 import type { StepDraft } from "../step-draft.js";
+import { notices } from "../words/notices.js";
 import { branchPrepared, notPlaced } from "./arming.js";
+import { tellLeftOut } from "./discussion.js";
 import { inspected, ran } from "./exit-checks.js";
 import { saved, synced } from "./external-changes.js";
 import { asked, pullReady, recorded } from "./gate-open.js";
@@ -10,11 +12,14 @@ import { pullOpened, pushed } from "./publish.js";
 import { bill, turned } from "./turns.js";
 
 type Progress = ResultOf<"queued" | "started" | "delayed">;
-type Outcome = Exclude<Result, Progress>;
+type Outcome = Exclude<Result, Progress | ResultOf<"left-out" | "auto-merge-stopped">>;
 
 export function takeResult(draft: StepDraft, key: number, result: Result): void {
   const { state } = draft;
   const awaited = state.effects.awaiting?.key === key ? state.effects.awaiting : null;
+  if (result.type === "left-out") return tellLeftOut(draft, result.leftOut);
+  if (result.type === "auto-merge-stopped")
+    return draft.say(notices.autoMergeStopped, state.pullRequest.current?.number);
   if (result.type === "delayed") delayed(draft, key, result);
   if (result.type === "queued" || result.type === "started" || result.type === "delayed") {
     if (awaited) noteProgress(draft, awaited, result);
@@ -52,6 +57,7 @@ function takeFacts(draft: StepDraft, key: number, result: Outcome, awaited: bool
     case "failed":
       return gaveUp(draft, key, result, awaited);
     case "posted":
+      state.discussion.ourLogin = result.author ?? state.discussion.ourLogin;
       if (result.mayBeDoubledOn) draft.send({ type: "sweep", thread: result.mayBeDoubledOn });
   }
 }
@@ -83,7 +89,8 @@ function goOn(draft: StepDraft, result: Outcome): void {
       draft.gate.checklist = { body: result.body, editedAt: result.editedAt };
       return;
     case "pushed":
-      if (draft.state.position.next === "push" && result.outcome !== "moved") draft.go("pull");
+      if (draft.state.position.next === "push" && result.outcome !== "moved" && result.outcome !== "behind")
+        draft.go("pull");
       return;
     case "pull-opened":
       return pullReady(draft, result.pull);

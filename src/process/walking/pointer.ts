@@ -1,6 +1,8 @@
-import { runEntryChain } from "../hooks/entry.js";
+import { notify, restorePhaseLabel, runEntryChain } from "../hooks/entry.js";
 import { backEdge, edgeTo, type LoopNode, lastGate, nodeOf } from "../loop.js";
 import { declaredSkip } from "../skips.js";
+import { remarkOf } from "../state/agent.js";
+import type { Visit } from "../state/position.js";
 import { newVisit } from "../state/position.js";
 import { emptyNode, type NodeRecord } from "../state-file.js";
 import type { StepDraft } from "../step-draft.js";
@@ -110,8 +112,7 @@ export function close(draft: StepDraft, outcome: string, note?: string): void {
     (state.spend.secondsByNode[id] ?? 0) + Math.max(0, Date.parse(draft.now) - Date.parse(record.enteredAt)) / 1000;
   state.position.leftAt[id] = draft.tip.commit;
   state.position.outdated = state.position.outdated.filter((node) => node !== id);
-  for (const { by, whole, thread } of state.gate?.replies ?? [])
-    state.agent.pending.push({ kind: "remark", by, text: whole, thread });
+  state.agent.pending.push(...(state.gate?.replies ?? []).map(remarkOf));
   state.agent.pending = state.agent.pending.filter((message) => message.kind !== "findings");
 }
 
@@ -122,6 +123,25 @@ export function leave(draft: StepDraft, outcome: string, note?: string): void {
   close(draft, outcome, note);
   if (next) enter(draft, next);
   else if (back) returnTo(draft, back.to);
+}
+
+/** Leaves the current node for the one that the work came back from. A request that was made there still stands. */
+export function returnUnchanged(
+  draft: StepDraft,
+  to: NonNullable<Visit["returnsTo"]>,
+  outcome: string,
+  note?: string,
+): void {
+  const { state } = draft;
+  close(draft, outcome, note);
+  enterNode(draft, nodeOf(draft.loop, to.node));
+  restorePhaseLabel(draft);
+  state.pullRequest.reopenedBy = null;
+  if (!to.gate) return state.gate ? draft.go("ask") : undefined;
+  state.gate = to.gate;
+  if (to.gate.notify) notify(draft, to.gate.notify);
+  park(draft, to.gate.kind);
+  draft.go("listen");
 }
 
 /** Sends the work back from the current node, if it has a way back. */

@@ -5,10 +5,12 @@ import type { Gate } from "../state/gate.js";
 import type { StepDraft } from "../step-draft.js";
 import { notices } from "../words/notices.js";
 import { pullRequestText } from "../words/pull-request.js";
+import { returnOf } from "./unchanged-work.js";
 
 /** After the last gate's request a forge gets nothing more, so that no review of it is dismissed as stale. */
 export function isSealed(draft: StepDraft): boolean {
   const { life, gate } = draft.state;
+  if (returnOf(draft.state) && !draft.isLocal) return true;
   return (
     !draft.isLocal && !draft.state.effects.due.pull && (life !== "live" || (draft.atLastGate && Boolean(gate?.request)))
   );
@@ -54,6 +56,7 @@ export function pushed(draft: StepDraft, key: number, { commit, branch, outcome 
     draft.branchInfo.branch = `${first}-${Number(draft.branchInfo.branch.slice(first.length + 1) || 1) + 1}`;
     state.effects.due.push ||= state.position.next !== "push";
   } else if (outcome === "moved") state.branch.mayHaveMoved = true;
+  if (outcome === "behind") Object.assign(state.branch, { mayHaveMoved: true, mustCatchUp: true });
   if (outcome === "checked-out") draft.say(notices.checkedOut(draft.branchInfo.branch));
   if (outcome !== "pushed") return;
   state.branch.pushed = commit;
@@ -64,13 +67,18 @@ export function pushed(draft: StepDraft, key: number, { commit, branch, outcome 
 export function openPull(draft: StepDraft, isDraft: boolean): Effect {
   const { branch, base } = draft.branchInfo;
   draft.state.pullRequest.opening ||= !draft.state.pullRequest.current;
+  const { title, body } = pullRequestText(draft, isDraft);
+  const { current, title: lastTitle } = draft.state.pullRequest;
+  draft.state.pullRequest.title = title;
   return {
     type: "pull",
     number: draft.state.pullRequest.current?.number ?? null,
     branch,
     base,
     draft: isDraft,
-    ...pullRequestText(draft, isDraft),
+    title,
+    body,
+    ...(current && !current.draft && { lastTitle }),
   };
 }
 

@@ -1,16 +1,21 @@
 import { hasQuestion } from "../../reading/question.js";
+import { splitReport } from "../../reading/report.js";
+import { updateDescription } from "../description.js";
 import type { Usage } from "../facts.js";
 import { notify } from "../hooks/entry.js";
 import type { ResultOf, Work } from "../inputs.js";
+import { hasSpecFolder } from "../loop.js";
 import type { AgentMessage } from "../state/agent.js";
 import type { Spent } from "../state/spend.js";
 import { STATE_FILE } from "../state-file.js";
 import type { StepDraft } from "../step-draft.js";
 import { findings } from "../words/findings.js";
 import { notices } from "../words/notices.js";
+import { type Answer, answerInThreads } from "./answers.js";
 import { block } from "./exit-checks.js";
 import { nextToRun, park, sendBack } from "./pointer.js";
 import { dropConversation, faulted } from "./turn-faults.js";
+import { returnOf } from "./unchanged-work.js";
 import { workChanged } from "./work-changed.js";
 
 type Turned = ResultOf<"turned">;
@@ -75,7 +80,7 @@ export function turned(draft: StepDraft, result: Turned): void {
     state.effects.due.save ||= state.hold !== null && usage !== null;
     return;
   }
-  const { report, work } = result;
+  const { work } = result;
   const heard = state.agent.pending.splice(0, state.agent.inPrompt);
   state.agent.inPrompt = 0;
   state.agent.retry = null;
@@ -83,25 +88,27 @@ export function turned(draft: StepDraft, result: Turned): void {
   const refused = takeWork(draft, work, result.merged);
   draft.emit("turn.ended", { node, agent, usage, commit: draft.tip.commit, changed: work.changed.length });
 
-  const asker = heard.findLast((message) => message.kind === "remark" && !message.quiet);
-  const thread = asker?.kind === "remark" ? asker.thread : draft.thread;
-  if (state.position.next === "answer")
-    return answered(draft, [report, ...refused.map((finding) => `(the-loop: ${finding})`)].join("\n\n"), work, thread);
+  const parts = splitReport(result.report);
+  const report = parts.report || parts.description || "";
+  const answer = answerInThreads(draft, { ...parts, report }, heard);
+  const changedCode = work.changed.some((path) => !path.startsWith(`${draft.branchInfo.dir}/`));
+  if (!returnOf(state) && (state.position.next !== "answer" || work.changed.length > 0))
+    updateDescription(state, parts, changedCode);
+  if (state.position.next === "answer") return answered(draft, answer, refused, work);
   state.agent.report = report;
+  state.agent.isReportPosted = answer.text === "";
   if (refused.length > 0 && (draft.isRelay || hasQuestion(report)))
     state.agent.pending.push({ kind: "findings", messages: refused });
   if (draft.isRelay) return draft.go("push");
   if (hasQuestion(report)) {
-    draft.say(notices.question(report));
+    if (answer.text) draft.say(notices.question(answer.text), answer.thread ?? draft.thread);
     notify(draft, "decision-pending");
     draft.go("question");
     park(draft, "question");
     state.effects.due.commit = true;
     return;
   }
-  // The next request shows the report anyway, unless it goes elsewhere or other turns come first.
-  if (asker && (thread !== draft.thread || nextToRun(draft).actor !== "human"))
-    draft.say(notices.answer(report), thread);
+  postAnswer(draft, answer, heard);
   if (refused.length > 0) block(draft, { messages: refused });
   else draft.go("judge");
 }
@@ -133,9 +140,25 @@ function takeWork(draft: StepDraft, work: Work, merged: string | null): string[]
   return refused.map(({ path, why }) => findings.refused(path, why));
 }
 
-function answered(draft: StepDraft, report: string, work: Work, thread: number): void {
+/** The next request shows the report anyway, unless it goes elsewhere, other turns come first, or there is to be none. */
+function postAnswer(draft: StepDraft, answer: Answer, heard: AgentMessage[]): void {
+  const { state } = draft;
+  const origin = returnOf(state);
+  const isAboutCheck = origin && heard.some(({ kind }) => kind === "check");
+  const thread = answer.thread ?? (isAboutCheck ? state.pullRequest.current?.number : null);
+  if (!thread || (!origin && thread === draft.thread && nextToRun(draft).actor === "human")) return;
+  draft.say(origin?.gate ? notices.answerUnchanged(answer.text) : notices.answer(answer.text), thread);
+  state.agent.isReportPosted = true;
+}
+
+function answered(draft: StepDraft, { text, thread }: Answer, refused: string[], work: Work): void {
   const changed = work.changed.length > 0;
-  draft.say(changed ? notices.answerWithChanges(report) : notices.answerAtGate(report), thread);
-  if (changed) sendBack(draft, "the agent changed files while answering");
-  else draft.go("listen");
+  const said = [thread && text, ...refused.map((finding) => `(the-loop: ${finding})`)].filter(Boolean).join("\n\n");
+  if (said) draft.say(changed ? notices.answerWithChanges(said) : notices.answerAtGate(said), thread ?? draft.thread);
+  if (!changed) return draft.go("listen");
+  sendBack(draft, "the agent changed files while answering");
+  if (hasSpecFolder(draft.loop) || draft.state.position.next !== "turn") return;
+  // With no documents to bring up to date, the node's work is done.
+  Object.assign(draft.state.agent, { report: text, isReportPosted: thread !== null });
+  draft.go("judge");
 }

@@ -1,4 +1,4 @@
-import { inline } from "../../reading/inert.js";
+import { cut, inline } from "../../reading/inert.js";
 import { cautionsOf } from "../evidence/summary.js";
 import { hasReviewer } from "../loop.js";
 import { declaredSkips } from "../skips.js";
@@ -25,7 +25,7 @@ export function account(draft: StepDraft): string {
   const forcedPast = progressOf(draft.loop, draft.state).filter(({ state }) => state === "forced");
   const skippers = new Map<string, string[]>();
   for (const [id, { by, via, reason }] of declaredSkips(stateFile, draft.loop)) {
-    const who = `${person(by)} (via ${via}${reason && `: ${inline(reason.slice(0, 300))}`})`;
+    const who = `${person(by)} (via ${via}${reason && `: ${inline(cut(reason, 300))}`})`;
     skippers.set(who, [...(skippers.get(who) ?? []), id]);
   }
   return bullets([
@@ -34,7 +34,7 @@ export function account(draft: StepDraft): string {
     ...[...skippers].map(([who, ids]) => `**Skipped** by ${who}: ${codes(ids)}`),
     ...stateFile.forced.map(
       ({ from, to, by, reason }) =>
-        `**Forced** by ${person(by)} from \`${from}\` to \`${to}\`: ${inline(reason.slice(0, 300))}`,
+        `**Forced** by ${person(by)} from \`${from}\` to \`${to}\`: ${inline(cut(reason, 300))}`,
     ),
     forcedPast.length > 0 && `**Forced past, not passed:** ${codes(forcedPast.map(({ node }) => node))}`,
     changedSince.length > 0 && `**Changed after approval:** ${codes(changedSince)}`,

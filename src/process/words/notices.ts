@@ -4,6 +4,7 @@ import { END, type Loop, path } from "../loop.js";
 import { progressOf, statusOf } from "../status.js";
 import type { StepDraft } from "../step-draft.js";
 import { bullets, code, codes, commandOutput, keyword, paragraphs, person, quotation } from "./markdown.js";
+import type { LeftOut } from "./people.js";
 
 const HOW_TO_APPROVE = "Reply `approved`, or `changes requested` with what to change.";
 
@@ -33,6 +34,8 @@ const couldNot = (effect: Effect["type"]) => `I could not ${DOING[effect] ?? eff
 export const notices = {
   mention: (draft: StepDraft, name: string) =>
     `I read that as talk about a command, so nothing happened. To give it, put ${keyword(draft, name)} on a line of its own.`,
+  mentionPassedOn: (draft: StepDraft, name: string) =>
+    `That goes to the agent. If you meant the command, put ${keyword(draft, name)} on a line of its own.`,
   refused: (draft: StepDraft, names: string[]) =>
     `That comment holds ${names.map((name) => keyword(draft, name)).join(" and ")}, so I did neither. Give one command per comment.`,
   notApplicable: (draft: StepDraft, name: string, why: string) => `${keyword(draft, name)} changed nothing. ${why}`,
@@ -56,6 +59,20 @@ export const notices = {
       "The next comment from an authorized person is its answer.",
     ),
   answer: (report: string) => paragraphs("The agent says:", quotation(report)),
+  reply: (text: string) => quotation(text),
+  answerUnchanged: (report: string) =>
+    paragraphs(notices.answer(report), "It changed no file, so my last request stands."),
+  remarksNotActedOn:
+    "This is approved, so I have changed nothing for the remarks that came with it. To have them addressed, ask in a new comment.",
+  notFollowed: (draft: StepDraft) =>
+    `This item is finished and its checkout is released, so the agent does not hear that. For more work, comment ${keyword(draft, "do")} with what you want.`,
+  leftOut: (all: LeftOut[]) =>
+    paragraphs(
+      "The agent does not get all of this:",
+      bullets(all.map(({ what, why }) => `${code(what.slice(0, 200))}: ${inline(why)}`)),
+    ),
+  autoMergeStopped:
+    "I switched auto-merge off before pushing, so that the new commits do not merge unseen. Switch it on again once you have reviewed them.",
   answerAtGate: (report: string) => paragraphs(notices.answer(report), `The gate is still open. ${HOW_TO_APPROVE}`),
   answerWithChanges: (report: string) =>
     paragraphs(

@@ -1,33 +1,40 @@
-import { titleOf, withoutClosingKeywords } from "../../reading/inert.js";
+import { cut, titleOf, withoutClosingKeywords } from "../../reading/inert.js";
 import { OWN_MARKER } from "../../reading/markers.js";
+import { prose } from "../../reading/prose.js";
 import type { StepDraft } from "../step-draft.js";
 import { account } from "./account.js";
-import { paragraphs, quotation, short } from "./markdown.js";
+import { paragraphs, short } from "./markdown.js";
 
-const told = (report: string) => quotation(withoutClosingKeywords(report), 28_000);
+const SPEC_ONLY = "The spec is reviewed here. The change itself follows.";
 
-export function pullRequestText(draft: StepDraft, isDraft: boolean): { title: string | null; body: string } {
-  const { report } = draft.state.agent;
-  const { briefing } = draft.state.pullRequest;
-  const { ticket, stateFile, arming } = draft.state;
-  const pull = draft.state.pullRequest.current;
-  const latest = isDraft ? null : report;
-  // A report that speaks only of its own turn needs the first one beside it.
-  const first = arming?.loop?.finalReport === "last-turn" && briefing !== latest ? briefing : null;
-  const link = arming?.loop?.closesTicket === false ? "Part of" : "Closes";
+/** The text less its first line, if that is the title. */
+function withoutTitle(text: string, title: string): string {
+  const [first = "", ...rest] = text.trim().split("\n");
+  const letters = (line: string) => line.replace(/[^\p{L}\p{N}]/gu, "");
+  return letters(first) === letters(title) ? rest.join("\n") : text;
+}
+
+export function pullRequestText(draft: StepDraft, isDraft: boolean): { title: string; body: string } {
+  const { ticket, stateFile, arming, agent, pullRequest } = draft.state;
+  const { number } = draft.ref;
+  const description = isDraft ? null : (pullRequest.briefing ?? agent.report);
+  const title = titleOf(description || ticket?.title || "", stateFile.workItem);
+  const told = description === null ? SPEC_ONLY : prose(cut(withoutTitle(description, title), 28_000));
+  const later = isDraft ? "" : prose(cut(paragraphs(...pullRequest.changesSince.slice(-10)), 14_000));
+
+  // A template often has a line for the ticket, and then the link goes there.
+  const link = `${arming?.loop?.closesTicket === false ? "Part of" : "Closes"} #${number}`;
+  const ticketsLine = new RegExp(`^(?:(?:clos|fix|resolv)\\w* issue:? )?#${number}\\.?$`, "im");
   const body = paragraphs(
     OWN_MARKER,
-    `${link} #${draft.ref.number}`,
-    first && paragraphs(told(first), "**The latest change**"),
-    latest ? told(latest) : "The spec is reviewed here. The change itself follows.",
+    told.replace(ticketsLine, link),
+    later && paragraphs("### Changed since", later),
+    !ticketsLine.test(told) && link,
+    "---",
     `### the-loop's record, at ${short(draft.tip.commit)}`,
     withoutClosingKeywords(account(draft)),
     !isDraft &&
-      !draft.isRelay &&
-      `Review or comment here, or on #${draft.ref.number}. A merge by an authorized person counts as approval.`,
+      `The text above the rule is the agent's.${draft.isRelay ? "" : ` Review or comment here, or on #${number}. A merge by an authorized person counts as approval.`}`,
   );
-  return {
-    title: pull && !pull.draft ? null : titleOf(first ?? latest ?? ticket?.title ?? "", stateFile.workItem),
-    body,
-  };
+  return { title, body };
 }

@@ -31,7 +31,7 @@ export function request(draft: StepDraft): string {
   const { gate, state, node } = draft;
   if (gate.kind === "selection") return checklist(draft);
   if (gate.kind === "goal") return GOAL_REQUEST;
-  const { report } = state.agent;
+  const { report, isReportPosted } = state.agent;
   const { hasWork } = state.branch;
   const pull = state.pullRequest.current;
   const open = pull?.state === "open" ? pull : null;
@@ -55,7 +55,7 @@ export function request(draft: StepDraft): string {
         : `No file was changed, as of commit ${short(draft.tip.commit)}.`,
     cautions.length > 0 &&
       `**Read the ${cautions.length > 1 ? `${cautions.length} cautions` : "caution"} below before you answer.**`,
-    report && quotation(report, 20_000),
+    report && !isReportPosted && quotation(report, 20_000),
     ...(gate.shown?.files ?? []).map(file),
     draft.atLastGate ? `**the-loop's record**\n\n${account(draft)}` : hasEvidence && bullets(evidenceLines(draft)),
   );

@@ -1,9 +1,10 @@
 import { inline } from "../../reading/inert.js";
 import { END } from "../loop.js";
+import { MOST_STRANGERS } from "../state/discussion.js";
 import type { Spent } from "../state/spend.js";
 import { activityOf, askOf, type NodeProgress, progressOf, statusOf } from "../status.js";
 import type { StepDraft } from "../step-draft.js";
-import { bullets, code, paragraphs, person } from "./markdown.js";
+import { bullets, code, codes, paragraphs, person } from "./markdown.js";
 
 const MARKS: Record<NodeProgress["state"], (id: string) => string> = {
   passed: (id) => `✓ ${id}`,
@@ -21,11 +22,15 @@ export const costText = ({ usd, usdIsPartial }: Spent): string =>
 
 const cost = (spent: Spent) => `${spent.turns} turn${spent.turns === 1 ? "" : "s"}, ${costText(spent)}`;
 
+const leftOut = (count: number) =>
+  `${count === 1 ? "1 comment is" : `${count}${count === MOST_STRANGERS ? " or more" : ""} comments are`} kept from the agent, since only authorized people are heard. Quoting one in a comment of yours passes it on`;
+
 /** Each change to this text costs a request, so it leaves out what changes within seconds. */
 export function statusComment(draft: StepDraft): string {
   const { state } = draft;
   const { pushed } = state.branch;
-  const { ignoredReviewers } = state.pullRequest;
+  const { ignoredReviewers, failingOnBase } = state.pullRequest;
+  const strangers = state.discussion.byStrangers.length;
   const { awaiting } = state.effects;
   const { retry } = state.agent;
   const { hold } = state;
@@ -57,6 +62,10 @@ export function statusComment(draft: StepDraft): string {
         ? `Pull request #${pull.number}${status === "complete" && pull.state === "open" ? ": merge it to take the work" : ""}`
         : pushed && `Branch ${code(draft.branchInfo.branch)}`,
       spent && cost(spent),
+      failingOnBase.head === pull?.head &&
+        failingOnBase.names.length > 0 &&
+        `Left alone, since they fail on the base too: ${codes(failingOnBase.names)}`,
+      strangers > 0 && leftOut(strangers),
       ignoredReviewers.length > 0 &&
         `Reviews ignored, since their authors are not authorized: ${ignoredReviewers.map(person).join(", ")}`,
     ]),

@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import type { Remote } from "../../engine/ports/workspace.js";
-import { LoopError, Outage } from "../../errors.js";
+import { BehindBase, LoopError, Outage } from "../../errors.js";
 import { exclusively } from "../disk.js";
 import { words } from "../words.js";
 import { isLocal, isWeb } from "./address.js";
@@ -153,6 +153,8 @@ export async function push(
   if (inTheWay || /directory file conflict|refname conflict/.test(cause))
     throw new LoopError("refused", words.branchInTheWay(branch, inTheWay));
   if (PASSING_REJECTION.test(cause)) throw new Outage(words.unreachable(remote.url, cause));
-  const explain = /to create or update workflow/.test(cause) ? words.workflowRejected : words.rejected;
-  throw new LoopError("refused", explain(branch, cause));
+  // An older version of a workflow file counts as a change to it.
+  if (/to create or update workflow/.test(cause))
+    throw new BehindBase("refused", words.workflowRejected(branch, cause));
+  throw new LoopError("refused", words.rejected(branch, cause));
 }
