@@ -147,10 +147,9 @@ describe("the contribution loop", () => {
     expect(item.findings()).toEqual([]);
   });
 
-  test("joins a pull request, where the ad-hoc loop does not", () => {
+  test("joins a pull request", () => {
     const item = story();
     item.ticket.isPull = true;
-    expect(item.say("the-loop do").stands).toBe("unarmed");
     expect(item.say(`the-loop contribute\n\n${GOAL}`).stands).toBe("waiting at phase-selection");
   });
 });

@@ -30,7 +30,6 @@ const traits = {
   adopts: flag.describe("With false, a repository that has no config gets none, and runs no tests."),
   logs: flag.describe("Whether it starts an execution log."),
   closesTicket: flag.describe("With false, its pull request is part of the ticket and does not close it."),
-  finalReport: z.enum(["whole-change", "last-turn"]).optional().describe("What the agent's last report speaks of."),
   keywordIsReply: flag.describe("Its keyword, on an item that is already in it, is an ordinary reply."),
   context: text.optional().describe("A line for the context block of each prompt."),
 };
