@@ -1,4 +1,5 @@
 import { loadLoop } from "../../config/loops/shipped.js";
+import { newDiscussion } from "../../process/state/discussion.js";
 import { prepareEffect } from "../../process/walking/arming.js";
 import type { Stored, Upgrade } from "./upgrade-step.js";
 
@@ -52,6 +53,7 @@ function state(old: Stored): Stored {
       captured: old.captured,
       pushed: old.pushed,
       mayHaveMoved: old.stale,
+      mustCatchUp: false,
       toMerge: old.merge,
       hasWork: old.changed,
       pendingLogEntries: old.notes,
@@ -65,6 +67,7 @@ function state(old: Stored): Stored {
       hasRun: old.agentRan,
       conversations: old.conversations,
       report: old.report,
+      isReportPosted: false,
       editedStateFile: old.editedStateFile,
     },
     tests: { last: old.tests && testedCommit(old.tests), waived: old.testsWaived },
@@ -74,11 +77,15 @@ function state(old: Stored): Stored {
       current: old.pull,
       opening: old.opensPull,
       briefing: old.briefing,
+      changesSince: [],
+      title: null,
+      failingOnBase: { head: "", names: [] },
       failedChecks: old.failedChecks,
       missedChecks: old.missedChecks,
       reopenedBy: old.reopenedBy,
       ignoredReviewers: old.ignoredReviewers,
     },
+    discussion: newDiscussion(),
     spend: { total: old.spent, byNode: old.spentOn, secondsByNode: old.seconds },
     posted: { label: old.label, confirmationKey: old.confirmation, statusComment: old.statusComment },
   };
