@@ -24,7 +24,7 @@ export function pullRequestText(draft: StepDraft, isDraft: boolean): { title: st
 
   // A template often has a line for the ticket, and then the link goes there.
   const link = `${arming?.loop?.closesTicket === false ? "Part of" : "Closes"} #${number}`;
-  const ticketsLine = new RegExp(`^(?:(?:clos|fix|resolv)\\w* issue:? )?#${number}\\.?$`, "im");
+  const ticketsLine = new RegExp(`^(?:(?:clos|fix|resolv)\\w* ticket:? )?#${number}\\.?$`, "im");
   const body = paragraphs(
     OWN_MARKER,
     told.replace(ticketsLine, link),
