@@ -55,8 +55,7 @@ export function checkWalk(folder: SpecFolder, recompute: boolean) {
 export function reportRecord({ workItem, loop, currentNode, parked, nodes: records }: StateFile, recompute: boolean) {
   const nodes = Object.entries(records).map(([node, { outcome, forced, attempts, note }]) => {
     const isOpen = node === currentNode && node !== END.complete;
-    const recorded =
-      outcome === "skipped" || forced ? "skip" : leadsBack({ from: node, to: node, on: outcome }) ? "pending" : "pass";
+    const recorded = outcome === "skipped" || forced ? "skip" : leadsBack({ on: outcome }) ? "pending" : "pass";
     const status: Finding["status"] = node === currentNode && recompute ? "block" : isOpen ? "wait" : recorded;
     const messages = [
       ...(note ? [note] : []),

@@ -119,7 +119,7 @@ export const END = { complete: "complete", escalated: "escalated", cleanup: "cle
 /** The outcomes that send work back. */
 const BACK = ["changes-requested", "more-work", "failed"];
 
-export const leadsBack = (edge: Edge): boolean => BACK.includes(edge.on);
+export const leadsBack = ({ on }: Pick<Edge, "on">): boolean => BACK.includes(on);
 
 export const findNode = (loop: Loop, id: string | null): LoopNode | undefined =>
   loop.nodes.find((node) => node.id === id);

@@ -38,7 +38,7 @@ export const currentNodeOf = (state: ItemState): string | null => {
   const { checkoutReleased } = state.branch;
   return stateFile.currentNode === ""
     ? null
-    : checkoutReleased && !refOf(ref).pull
+    : checkoutReleased && !refOf(ref).pull && !refOf(ref).readOnlyLoop
       ? END.cleanup
       : stateFile.currentNode;
 };

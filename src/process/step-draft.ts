@@ -57,6 +57,9 @@ export class StepDraft {
   get isRelay(): boolean {
     return this.state.arming?.mode === "relay";
   }
+  get isReadOnly(): boolean {
+    return this.ref.readOnlyLoop !== null;
+  }
   get hasPointer(): boolean {
     return this.state.stateFile.currentNode !== "";
   }

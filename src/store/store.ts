@@ -1,5 +1,6 @@
 import { sql } from "kysely";
 import type { Store } from "../engine/ports/store.js";
+import { refOf } from "../process/ref.js";
 import { baseResults } from "./base-results.js";
 import { openedTotals } from "./opened.js";
 import { type Peers, queues } from "./queues.js";
@@ -113,6 +114,17 @@ export function createStore(db: Database, peers?: Peers): Store {
             .executeTakeFirst()
         )?.ref ?? null
       );
+    },
+
+    async readOnlyItems(ticket) {
+      const rows = await db
+        .selectFrom("items")
+        .select("ref")
+        .where("repo", "=", refOf(ticket).repo)
+        .where(sql<boolean>`substr(ref, 1, cast(${ticket.length + 1} as integer)) = ${`${ticket}/`}`)
+        .orderBy("ref")
+        .execute();
+      return rows.map(({ ref }) => ref).filter((ref) => refOf(ref).readOnlyLoop);
     },
 
     watched: (repo) =>

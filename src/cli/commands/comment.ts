@@ -10,13 +10,15 @@ import { words } from "../words.js";
 
 export default async function comment(options: Options & { wait?: boolean }, name: string, text: string) {
   const body = filled(text === "-" ? await readText("-") : text, words.emptyComment);
-  return withItem(options, name, async (connection, ref) => {
+  return withItem(options, name, async (connection, named) => {
     const { operations } = connection;
     // A forge's ticket becomes an item with its first comment.
-    const before = await unlessUnknown(operations.show({ workItem: ref }));
-    const tell = options.wait || !connection.isDaemon() ? await createNarrator(operations, ref) : null;
+    const before = await unlessUnknown(operations.show({ workItem: named }));
+    let tell = options.wait || !connection.isDaemon() ? await createNarrator(operations, named) : null;
     const { signal } = interruption();
-    const { id } = await operations.comment({ workItem: ref, body });
+    // A daemon of an earlier release gives no ref.
+    const { id, ref = named } = await operations.comment({ workItem: named, body });
+    if (tell && ref !== named) tell = await createNarrator(operations, ref);
     const item = await (tell ? untilSettled(connection, ref, tell, signal) : operations.show({ workItem: ref }));
     const { status, currentNode } = item;
     if (item.settled) showRequest(item, new Set(before?.comments.map((earlier) => earlier.id)));

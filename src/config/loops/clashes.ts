@@ -26,6 +26,8 @@ export function* ownLoopProblems(loop: Loop, others: Loop[], { agents }: Operato
       (RESERVED_NAMES.includes(name) && "the-loop itself");
     if (owner) yield { path: [key], message: `"${loop[key]}" is taken by ${owner}. Choose another` };
   }
+  if (/^pr-\d/.test(loop.name))
+    yield { path: ["name"], message: "would read as a pull request in a ref. Choose another" };
   if (loop.isDefault) yield { path: ["default"], message: "is for a shipped loop. Remove it" };
   if (isInner(loop)) yield { path: ["armedOn"], message: "can list ticket and pull-request. Remove inner" };
 

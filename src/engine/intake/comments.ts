@@ -12,6 +12,7 @@ import { isLateCopy } from "../effects/comments.js";
 import type { Ports } from "../ports/ports.js";
 import type { Delivery } from "../ports/store.js";
 import type { Activity } from "../ports/tracker.js";
+import { withReadOnlyItems } from "./read-only-items.js";
 
 const CLOSES = /\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?):?\s+([\w.-]+\/[\w.-]+)?#(\d{1,9})\b/g;
 
@@ -39,7 +40,8 @@ export async function routeComments(ports: Ports, repo: string, { comments, chan
       continue;
     }
     const inBatch = deliveries.findLast(
-      ({ happening }) => happening.type === "comment" && happening.comment.thread === thread,
+      ({ ref, happening }) =>
+        happening.type === "comment" && happening.comment.thread === thread && !refOf(ref).readOnlyLoop,
     );
     const onPull = !own && changed.some(({ number, isPull }) => isPull && number === thread);
     const owner =
@@ -52,8 +54,18 @@ export async function routeComments(ports: Ports, repo: string, { comments, chan
     }
     if ((await store.posted(repo, { id })).length > 0 || (await store.hasReceived(source))) continue;
 
-    const known = inBatch || (await store.state(ref));
     const { reading } = readCommand(body, rules.keywords);
+    const said = { id, author, body, at, own: false };
+    const readers = await withReadOnlyItems(ports, reading, formatRef(repo, thread), ref);
+    if (readers) {
+      const ticket = await ticketOf(ports, formatRef(repo, thread));
+      for (const [at, ref] of readers.entries()) {
+        const happening = { type: "comment", comment, ticket } as const;
+        deliveries.push(at === 0 ? { ref, source, happening, said } : { ref, source: `${source} ${ref}`, happening });
+      }
+      continue;
+    }
+    const known = inBatch || (await store.state(ref));
     if (!known && reading === "none") continue;
     const ticket = !known || arms(rules, reading) ? await ticketOf(ports, ref) : undefined;
     const inner =
@@ -66,7 +78,7 @@ export async function routeComments(ports: Ports, repo: string, { comments, chan
       ref: inner || ref,
       source,
       happening: { type: "comment", comment, ticket },
-      said: { id, author, body, at, own: false },
+      said,
       ...(inner && { claims: thread }),
     });
   }

@@ -2,7 +2,7 @@ import { LoopError } from "../../errors.js";
 import { isOfferedIn } from "../../process/catalog.js";
 import type { Ticket } from "../../process/facts.js";
 import type { Loop } from "../../process/loop.js";
-import { formatRef } from "../../process/ref.js";
+import { formatRef, readOnlyRef } from "../../process/ref.js";
 import type { Rules } from "../../process/rules.js";
 import type { Trigger } from "../../process/state/arming.js";
 import type { Ports } from "../ports/ports.js";
@@ -17,7 +17,8 @@ export const loopsWith = (trigger: Trigger, { loops, graphEnabled }: Rules, repo
   graphEnabled ? loops.filter((loop) => loop.on[trigger] && isOfferedIn(loop, repo)) : [];
 
 /** The item that walks this loop on a ticket. */
-export const itemOf = (repo: string, number: number, _loop: Loop): string => formatRef(repo, number);
+export const itemOf = (repo: string, number: number, loop: Loop): string =>
+  loop.workspace === "read-only" ? readOnlyRef(formatRef(repo, number), loop.name) : formatRef(repo, number);
 
 /** One ticket that cannot be read must not hold up the poll. An outage does, so that nothing is missed. */
 export const unlessRefused = <T>({ log }: Ports, repo: string, reading: Promise<T>): Promise<T | null> =>

@@ -1,12 +1,14 @@
 import { randomUUID } from "node:crypto";
 import { LoopError } from "../../errors.js";
+import { loopNamed } from "../../process/catalog.js";
 import type { Ticket } from "../../process/facts.js";
 import type { Order } from "../../process/inputs.js";
-import { threadOf, workItemId } from "../../process/ref.js";
+import { formatRef, threadOf, workItemId } from "../../process/ref.js";
 import { notices } from "../../process/words/notices.js";
 import { readCommand } from "../../reading/commands.js";
 import { isTooLong } from "../../reading/own-words.js";
 import { arms, armsInner, innerLoopOf } from "../intake/comments.js";
+import { withReadOnlyItems } from "../intake/read-only-items.js";
 import type { Operations } from "../ports/operations.js";
 import { detailView } from "../present.js";
 import type { JournalEvent, Move, Skips } from "../views.js";
@@ -82,11 +84,17 @@ export function acts(
       return { ref, workItem: workItemId(ref) };
     },
 
-    async comment({ workItem, body, agent = null, commit }) {
-      const ref = checkedRef(workItem);
+    async comment({ workItem: named, body, agent = null, commit, loop }) {
+      const ref = checkedRef(named);
       given(body, "comment", words.emptyComment);
-      const { reading } = readCommand(body, rules.keywords);
+      const command = loop && loopNamed(rules.loops, loop).command;
+      const reading = command || readCommand(body, rules.keywords).reading;
       const arming = arms(rules, reading);
+      const onThread = formatRef(ref.repo, threadOf(ref));
+      const owner = arming && ref.readOnlyLoop ? onThread : named;
+      const readers =
+        arming || !ref.readOnlyLoop ? await withReadOnlyItems(engine.ports, reading, onThread, owner) : null;
+      const [workItem = owner, ...others] = readers ?? [];
       if (arming && !isWatched(workItem)) throw new LoopError("misuse", words.notWatched(ref.repo));
       if (arming) await listenTo(workItem);
       const ticket = arming || !(await store.state(workItem))?.ticket ? await ticketOf(workItem) : undefined;
@@ -94,12 +102,12 @@ export function acts(
       const comment = { ...said, thread: threadOf(ref), editedAt: null };
       const joins = armsInner(rules, reading) && ticket?.isPull && !ref.pull;
       const inner = joins && (await innerLoopOf(engine.ports, ref.repo, ref.number, ticket));
-      await submit(
-        deps,
-        inner || workItem,
-        { type: "comment", comment, ticket, operator: { agent, commit } },
-        { said: { ...said, own: false }, ...(inner && { claims: ref.number }) },
-      );
+      const happening = { type: "comment", comment, ticket, operator: { agent, commit, command } } as const;
+      await submit(deps, inner || workItem, happening, {
+        said: { ...said, own: false },
+        ...(inner && { claims: ref.number }),
+      });
+      for (const other of others) await submit(deps, other, happening);
       return { id: said.id, ref: inner || workItem };
     },
 

@@ -1,7 +1,7 @@
 import { LoopError } from "../../errors.js";
 import { defaultLoop, loopNamed } from "../../process/catalog.js";
 import { checkWalk } from "../../process/check.js";
-import { formatRef, parseRef } from "../../process/ref.js";
+import { formatRef, parseRef, readOnlyRef } from "../../process/ref.js";
 import { newItem } from "../../process/state/item.js";
 import { LOG_FILE, STATE_FILE } from "../../process/state-file.js";
 import { contextBlock } from "../../process/words/context.js";
@@ -46,11 +46,23 @@ export function reads(deps: OperationDeps): Pick<Operations, Reads> {
     return { repo: isLocal ? local : forge, number, pull: null };
   }
 
+  /** A ticket on which only read-only loops were armed is read as the latest of their items. */
+  async function itemToRead(ref: string): Promise<string> {
+    checkedRef(ref);
+    const others = await store.readOnlyItems(ref);
+    if (others.length === 0 || (await store.state(ref))?.arming) return ref;
+    const states = await Promise.all(others.map(store.state));
+    return states.sort((a, b) => (b?.arming?.at ?? "").localeCompare(a?.arming?.at ?? ""))[0]?.ref ?? ref;
+  }
+
   return {
     async resolve({ item, dir, pr }) {
-      const { repo: named, number, pull } = await refFor(item.trim(), dir);
+      const found = await refFor(item.trim(), dir);
+      const { repo: named, number, pull } = found;
       if (!named || !number) throw new LoopError("misuse", words.notAnItem(item));
       const repo = spelt(deps, named);
+      if ("readOnlyLoop" in found && found.readOnlyLoop)
+        return { ref: readOnlyRef(formatRef(repo, number), found.readOnlyLoop) };
       const inner = pr ?? pull;
       return { ref: (!inner && (await store.ownerOf(repo, number))) || formatRef(repo, number, inner) };
     },
@@ -58,13 +70,15 @@ export function reads(deps: OperationDeps): Pick<Operations, Reads> {
     list: ({ offset = 0, limit = 100, ...filters } = {}) => store.items({ ...filters, offset, limit }),
 
     async show({ workItem }) {
-      checkedRef(workItem);
-      const found = await store.item(workItem);
+      const found = await store.item(await itemToRead(workItem));
       if (!found) throw new LoopError("unknown", words.unknownItem(workItem));
-      return detailView(found, await store.thread(workItem));
+      const threads = await Promise.all([workItem, ...(await store.readOnlyItems(workItem))].map(store.thread));
+      const comments = threads.flat();
+      return detailView(found, threads.length > 1 ? comments.sort((a, b) => a.at.localeCompare(b.at)) : comments);
     },
 
-    async transcript({ workItem, after = 0 }) {
+    async transcript({ workItem: named, after = 0 }) {
+      const workItem = await itemToRead(named);
       await stateOf(deps, workItem);
       return ports.agents.transcript(workItem, after);
     },
@@ -93,7 +107,8 @@ export function reads(deps: OperationDeps): Pick<Operations, Reads> {
       };
     },
 
-    async events({ workItem, after = 0, limit = 1000 } = {}) {
+    async events({ workItem: named, after = 0, limit = 1000 } = {}) {
+      const workItem = named && (await itemToRead(named));
       if (workItem) await stateOf(deps, workItem);
       return store.events({ ref: workItem, after, limit });
     },

@@ -76,6 +76,8 @@ export interface Store {
   hasReceived(source: string): Promise<boolean>;
   /** The item that a pull request belongs to. */
   ownerOf(repo: string, pull: number): Promise<string | null>;
+  /** The items of the read-only loops that were armed on a ticket or a pull request. */
+  readOnlyItems(ticket: string): Promise<string[]>;
   watched(repo: string): Promise<{ ref: string; pull: number }[]>;
   cursor(name: string): Promise<Cursor | null>;
   /** What the tests gave on a base commit. It is kept for 30 days. */

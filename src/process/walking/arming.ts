@@ -26,7 +26,7 @@ export function canArm(draft: StepDraft, loop: Arming["loop"]): boolean {
   const { life, hold, arming } = draft.state;
   const { hasRun } = draft.state.agent;
   const { awaiting } = draft.state.effects;
-  if (life !== "live" || hold?.kind === "stopped") return true;
+  if (life !== "live" || hold?.kind === "stopped" || (hold && draft.isReadOnly)) return true;
   return loop?.name !== arming?.loop?.name && !hasRun && !(awaiting?.type === "turn" && awaiting.started);
 }
 
@@ -40,7 +40,10 @@ export function arm(draft: StepDraft, arming: Arming, ticket: Ticket): void {
     const { loop, currentNode } = state.stateFile;
     stateFile.decisions.arming.replaces = { loop, armedAt: state.arming?.at ?? "", currentNode };
   } else if (arming.loop) stateFile.skips = Object.fromEntries(declaredSkips(state.stateFile, arming.loop));
+  const { conversations } = state.agent;
   Object.assign(state, itemForNewWalk(state, arming, withoutHiddenText(ticket), stateFile));
+  // Asking a read-only loop again goes on with its conversation.
+  if (draft.isReadOnly) state.agent.conversations = conversations;
   draft.go("prepare");
 }
 

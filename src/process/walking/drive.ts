@@ -46,7 +46,7 @@ export function drive(draft: StepDraft): void {
     // A claim by hand is still judged on an escalated item: its driver is the person whom it was escalated to.
     const claimed = draft.byHand && next === "judge" && state.hold?.kind === "escalated";
     if (isIdle || state.life !== "live" || (state.hold && !claimed)) return;
-    if (state.branch.mayHaveMoved && NEEDS_FRESH_BRANCH.includes(next)) {
+    if (state.branch.mayHaveMoved && !draft.isReadOnly && NEEDS_FRESH_BRANCH.includes(next)) {
       const mergesBase = state.branch.mustCatchUp;
       Object.assign(state.branch, { mayHaveMoved: false, mustCatchUp: false });
       return draft.await({ type: "sync", ...(mergesBase && { mergesBase }) });
@@ -74,6 +74,6 @@ function doDueWork(draft: StepDraft): boolean {
   const name = names.find((name) => effects.due[name] && !(name === "pull" && pushEffect(draft)));
   if (!name) return false;
   effects.due[name] = false;
-  if (branch.tip) dueWork[name](draft);
+  if (branch.tip && (!draft.isReadOnly || name === "release")) dueWork[name](draft);
   return true;
 }

@@ -88,7 +88,9 @@ export function enterNode(draft: StepDraft, node: LoopNode): void {
   if (!node.terminal) return;
   state.effects.due.commit = true;
   // An open pull request may still bring work back, so its item keeps the checkout and the conversation.
-  state.effects.due.release ||= state.pullRequest.current?.state !== "open" || draft.branchInfo.isOthersPull;
+  const mayComeBack = state.pullRequest.current?.state === "open" && !draft.branchInfo.isOthersPull;
+  // So does a read-only loop that can be asked again.
+  state.effects.due.release ||= !(draft.isReadOnly ? draft.loop.on.keyword : mayComeBack);
 }
 
 /** Work that goes back is done at that node, whatever its skip or its `when` says. */

@@ -14,6 +14,7 @@ import { notices } from "../words/notices.js";
 import { type Answer, answerInThreads } from "./answers.js";
 import { block } from "./exit-checks.js";
 import { nextToRun, park, sendBack } from "./pointer.js";
+import { reported } from "./read-only.js";
 import { dropConversation, faulted } from "./turn-faults.js";
 import { returnOf } from "./unchanged-work.js";
 import { workChanged } from "./work-changed.js";
@@ -87,6 +88,8 @@ export function turned(draft: StepDraft, result: Turned): void {
   state.position.visit.faults = 0;
   const refused = takeWork(draft, work, result.merged);
   draft.emit("turn.ended", { node, agent, usage, commit: draft.tip.commit, changed: work.changed.length });
+
+  if (draft.isReadOnly) return reported(draft, result.report);
 
   const parts = splitReport(result.report);
   const report = parts.report || parts.description || "";

@@ -8,6 +8,7 @@ import type { AgentMessage } from "../state/agent.js";
 import type { ItemState } from "../state/item.js";
 import { askForDescription, type Describing } from "./description.js";
 import { bullets, code, codes, lines, paragraphs, short } from "./markdown.js";
+import { readOnlyWords } from "./read-only.js";
 
 export interface Assignment {
   state: ItemState;
@@ -39,15 +40,16 @@ const data = (text: string, max = 60_000) => fenced(cut(text, max), "text");
 
 export function prompt({ state, at, messages, conflicts, since, repository, said, describing }: Assignment): string {
   const isGate = at?.node.actor === "human";
+  const isReadOnly = at?.loop.workspace === "read-only";
   return paragraphs(
     isGate ? AT_A_GATE : at?.node.brief?.replaceAll("$ARGUMENTS", state.stateFile.workItem),
-    at && !isGate && gateChecks(state, at.loop, at.node),
+    at && !isGate && !isReadOnly && gateChecks(state, at.loop, at.node),
     at?.template && `Start from this template:\n${fenced(at.template, "markdown")}`,
-    (at ? !isGate : repository) && GROUND_RULES,
+    isReadOnly ? readOnlyWords.groundRules(at.loop) : (at ? !isGate : repository) && GROUND_RULES,
     messages.some((message) => message.kind === "remark" && message.inline) && IN_THREADS,
     describing && askForDescription(describing),
     at?.context,
-    repository && aboutRepository(state, repository),
+    repository && aboutRepository(state, isReadOnly ? { ...repository, protectedPaths: [] } : repository),
     said,
     since && repeatVisit(since),
     conflicts && merge(conflicts),

@@ -1,0 +1,36 @@
+import { loopArmedBy } from "../../process/catalog.js";
+import { readOnlyRef } from "../../process/ref.js";
+import type { ItemState } from "../../process/state/item.js";
+import type { Ports } from "../ports/ports.js";
+
+/** A read-only loop walks in an item of its own, so that it changes nothing of the branch loop on the same thread. */
+
+const isUnderWay = ({ life, hold }: ItemState) => life === "live" && hold?.kind !== "stopped";
+
+const ACTS_ON: Record<string, (state: ItemState) => boolean> = {
+  pause: (state) => isUnderWay(state) && !state.hold,
+  resume: ({ hold }) => hold !== null,
+  stop: isUnderWay,
+  cleanup: ({ branch }) => branch.info !== null && !branch.checkoutReleased,
+};
+
+/**
+ * The items that a command on the thread `ticket` is for, if a read-only one is among them. Null if it is only for
+ * `owner`, the item that gets the thread's other comments.
+ */
+export async function withReadOnlyItems(
+  { store, rules }: Pick<Ports, "store" | "rules">,
+  command: string,
+  ticket: string,
+  owner: string,
+): Promise<string[] | null> {
+  const loop = loopArmedBy(rules.loops, command);
+  if (loop?.workspace === "read-only") return [readOnlyRef(ticket, loop.name)];
+  if (!Object.hasOwn(ACTS_ON, command)) return null;
+  const refs: string[] = [];
+  for (const ref of [owner, ...(await store.readOnlyItems(ticket))]) {
+    const state = await store.state(ref);
+    if (state && ACTS_ON[command]?.(state)) refs.push(ref);
+  }
+  return refs.some((ref) => ref !== owner) ? refs : null;
+}
