@@ -33,6 +33,7 @@ test("every operation arrives as it was asked, whatever is in its ref", async ()
     start: { workItem, dir: "/shop", loop: "adhoc" },
     complete: { workItem, node: "a" },
     advance: { workItem },
+    loops: undefined,
   };
   expect(Object.keys(client).sort()).toEqual([...Object.keys(requests), "follow"].sort());
   for (const [name, given] of Object.entries(requests)) expect(await client[name](given)).toEqual({ name, given });
