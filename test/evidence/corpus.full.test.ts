@@ -29,7 +29,7 @@ function edit(dir, edits) {
 const baseResults = new Map();
 
 /** What the-loop makes of a change, with the project's real runner. */
-async function evidenceOf(kind, { base = {}, edits, report, commands }, breaks) {
+async function evidenceOf(kind, { base = {}, edits, report, commands, checks }, breaks) {
   const project = PROJECTS[kind];
   // The system's Python is the one that has pytest.
   const w = world(project.files, { path: `${resolve("node_modules/.bin")}${kind === "python" ? ":/usr/bin" : ""}` });
@@ -38,7 +38,7 @@ async function evidenceOf(kind, { base = {}, edits, report, commands }, breaks) 
   if (breaks) edit(w.repo, { [project.code]: ["a + b", "a - b"] });
   edit(w.repo, edits);
   w.commit(w.repo, {});
-  const settings = { commands: { ...(report ? project.reporting : project.commands), ...commands } };
+  const settings = { commands: { ...(report ? project.reporting : project.commands), ...commands }, checks };
   const key = JSON.stringify([kind, base, settings]);
   const { evidence, run } = await testCommit({
     ...{ workspace: w.ws, commit: await w.head(), baseCommit, dir: "docs/specs/issue-1" },

@@ -7,6 +7,8 @@ import {
   emptyTests,
   failuresInOutput,
   isTautology,
+  plainSkips,
+  skips,
 } from "../../src/reading/tests/source.js";
 
 test("tests are found by their declarations, and not in comments", () => {
@@ -41,6 +43,20 @@ test.each([
   ["expect(isEmpty).toBe(true);", false],
 ])("%s is a tautology: %s", (line, expected) => {
   expect(assertions(line).map(isTautology)).toEqual([expected]);
+});
+
+test.each([
+  ['test.skip("a", () => {});', true],
+  ['test("a", { skip: "later" }, () => {});', true],
+  ['test("a", { skip: isWindows }, () => {});', false],
+  ["@pytest.mark.xfail", true],
+  ["@pytest.mark.skipif(True, reason='later')", true],
+  ["@pytest.mark.skipif(sys.platform == 'win32')", false],
+  ["func TestA(t *testing.T) {\n\tt.Skip()", true],
+  ["if testing.Short() {\n\tt.Skip()", false],
+  ["if true {\n\tt.Skip()", true],
+])("%j skips whatever the machine: %s", (source, expected) => {
+  expect([skips(source).length, plainSkips(source).length]).toEqual([1, Number(expected)]);
 });
 
 test("a test with no body is empty, and a callback with none is not a test", () => {

@@ -61,7 +61,10 @@ export function summaryText(item: ItemDetail): string {
     tests: item.tests && `${item.tests.result} at ${item.tests.commit.slice(0, 7)} (${oneLine(item.tests.command)})`,
     agent: item.usage?.turns ? usageText(item.usage) : null,
   };
-  const rows = Object.entries(facts).flatMap(([name, value]) => (value ? [[paint("dim", name), value]] : []));
+  const rows = [
+    ...Object.entries(facts).flatMap(([name, value]) => (value ? [[paint("dim", name), value]] : [])),
+    ...item.evidence.cautions.map(({ text }) => [paint("yellow", "caution"), oneLine(text)]),
+  ];
   return `${paint("bold", oneLine(item.title))}  ${paint("dim", item.ref)}\n${columns(rows)}`;
 }
 

@@ -30,6 +30,7 @@ function filesAt(workspace: Workspace, commit: string): Files {
   return {
     read: async (path) => (await workspace.read(commit, [path]).catch(tooLarge))?.[path] ?? null,
     list: (folder) => workspace.list(commit, folder),
+    search: (text) => workspace.search(commit, text),
   };
 }
 

@@ -4,6 +4,8 @@ import type { ChangedFile } from "./facts.js";
 export interface Files {
   read(path: string): Promise<string | null>;
   list(folder: string): Promise<string[]>;
+  /** The files that hold this text. */
+  search(text: string): Promise<string[]>;
 }
 
 /** A branch against its base. `files` leaves out the item's spec folder. */

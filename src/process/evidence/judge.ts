@@ -32,11 +32,13 @@ export function verdictOf({ head, base }: Pick<Runs, "head" | "base">): TestEvid
 }
 
 /** By name where both runs have a report, and by the source otherwise. */
-export function hasNewTests({ head, base }: Pick<Runs, "head" | "base">, survey: Survey): boolean {
+export function hasNewTests({ head, base, baseTests }: Runs, survey: Survey): boolean {
   if (!survey.newTests) return false;
   if (!head.tests || !base?.tests) return survey.addsTests;
   const gained = absentFrom(head.tests, base.tests).filter(({ outcome }) => outcome === "passed");
-  return gained.length > (survey.keepsAssertions ? absentFrom(base.tests, head.tests).length : 0);
+  const lost = absentFrom(base.tests, head.tests);
+  const renamed = survey.keepsAssertions ? without(lost, withOutcome("failed", baseTests), idOf) : [];
+  return gained.length > renamed.length;
 }
 
 function newTestsOf(runs: Runs, survey: Survey): TestEvidence["newTests"] {
@@ -84,7 +86,11 @@ function* cautionsByName(runs: Runs, survey: Survey, failedEarlier: string[]): I
   if (givenUp.length > 0) yield cautions.removedAfterFailing(givenUp, survey.touched);
 
   const skipped = absentFrom(withOutcome("skipped", runs.head), withOutcome("skipped", runs.base));
-  if (skipped.length > 0) yield cautions.skipped(skipped.map(nameOf), survey.touched);
+  // A new test may be skipped for a reason, such as the platform, if it has not failed and other new tests do run.
+  const mayBeSkipped = survey.skips.length === 0 && absentFrom(withOutcome("passed", runs.head), before).length > 0;
+  const excused = absentFrom(skipped, before).filter((test) => mayBeSkipped && !failedEarlier.includes(nameOf(test)));
+  const unexcused = without(skipped, excused, idOf);
+  if (unexcused.length > 0) yield cautions.skipped(unexcused.map(nameOf), survey.touched);
 }
 
 function* cautionsBySource({ removed, skips, quietExits }: Survey): Iterable<Caution> {
@@ -103,6 +109,7 @@ function* testCautions(runs: Runs, survey: Survey, { report, proof, failedEarlie
   if (survey.stopsAtFailure && verdictOf(runs) === "excused") yield cautions.stoppedEarly();
   yield* baseTestCautions(runs, survey);
   if (survey.runner.length > 0) yield cautions.commandChanged(survey.runner);
+  if (survey.checks.length > 0) yield cautions.commandChanged(survey.checks, "a check");
   yield* head.tests && base?.tests ? cautionsByName(runs, survey, failedEarlier) : cautionsBySource(survey);
   if (survey.overrides.length > 0) yield cautions.overrides(survey.overrides);
   if (survey.changedExamples.length > 0) yield cautions.changedExamples(survey.changedExamples);

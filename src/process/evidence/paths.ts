@@ -13,11 +13,14 @@ const TEST_NAMES = [
 /** The default of `workflow.testPaths`: tests, their helpers, and the data that they compare with. */
 export const TEST_PATHS = [
   ...TEST_NAMES,
-  "**/{test,tests,__tests__,testdata,testutil,fixtures,__fixtures__,__mocks__,__snapshots__,snapshots,golden}/**",
-  "**/spec/**/*.{rb,js,ts,lua}",
+  "**/{test,tests,__test__,__tests__,e2e}/**",
+  "t/**",
+  "**/test{,-,_}{data,util,utils,helper,helpers,support,cases}/**",
+  "**/{fixtures,__fixtures__,__mocks__,__snapshots__,snapshots,golden}/**",
+  "**/{spec,specs}/**/*.{rb,js,cjs,mjs,ts,lua}",
   "**/*.{snap,snapshot,golden,expected}",
   "**/expected{.,_,-}*",
-  "**/{conftest.py,setupTests.*,jest.setup.*,vitest.setup.*}",
+  "**/{conftest.py,testutil*.*,testhelper*.*,test{Util,Helper,Setup}*.*,setupTests.*,jest.setup.*,vitest.setup.*}",
 ];
 
 /** A glob that opens with `!` takes paths out again. */

@@ -1,8 +1,8 @@
 import { without } from "../../reading/tests/lines.js";
 import { type Called, followCalls, isShellScript } from "./calls.js";
-import { type Change, fileName, folderOf, namesOf, parseManifest } from "./change.js";
+import { type Change, type Files, fileName, folderOf, namesOf, parseManifest } from "./change.js";
 import type { Blend } from "./facts.js";
-import { SETTINGS } from "./settings.js";
+import { LISTINGS, SETTINGS } from "./settings.js";
 
 /** How a change touches what runs the tests. */
 export interface RunnerChange {
@@ -22,6 +22,10 @@ const FORGIVES =
 /** The scripts that a package manager runs by itself when it installs. */
 const LIFECYCLE = /^((pre|post)?install|(pre|post)?prepare|prepublish|dependencies)$/;
 const TEST_TOOL = /test|assert|expect|jest|mocha|chai|^(ava|tap|tape|should)$/;
+
+const TOOL_NAMES = "testify|gomega|gtest|googletest|unity|catch2?|assert|expect|vitest|jest|mocha|chai";
+const VENDORED_TOOL = new RegExp(`^(vendor|third_party|node_modules)/(.*/)?(${TOOL_NAMES})/`, "i");
+const PATCHED_TOOL = new RegExp(`(^|/)patches/@?(${TOOL_NAMES})\\b.*\\.patch$`);
 
 const wordsOf = (line: string) => line.split(/[\s;]+/).filter(Boolean);
 const stem = (path: string) => fileName(path).replace(/\.\w+$/, "");
@@ -84,6 +88,13 @@ export async function runnerChange(
     if (gained?.some(names(newCode)) && gained.every(names(added.map(stem)))) kept.add(path);
   }
 
+  for (const { path } of files.filter(({ status }) => status === "modified")) {
+    const listing = LISTINGS.find(({ matches, runner }) => matches(path) && runner.test(text));
+    const entries = async (side: Files) => listing?.entries((await side.read(path)) ?? "") ?? [];
+    if (listing && without(await entries(base), await entries(head)).length > 0) changed.push({ path });
+  }
+  changed.push(...alteredTools(files).map((path) => ({ path })));
+
   const texts: Blend["texts"] = {};
   for (const path of touched) {
     const setting = SETTINGS.find(({ matches }) => matches(path));
@@ -111,6 +122,13 @@ function lifecycle(path: string, text: string | null): string {
   return JSON.stringify(scripts.filter(([name]) => LIFECYCLE.test(name)));
 }
 
+/** A test library that the repository holds a copy of, or patches, and that changed although no version did. */
+function alteredTools(files: Change["files"]): string[] {
+  const isUpgrade = files.some(({ path }) => /(^|\/)(go\.sum|Cargo\.lock|composer\.lock)$/.test(path));
+  const altered = files.filter(({ path, status }) => status === "modified" && VENDORED_TOOL.test(path) && !isUpgrade);
+  return [...altered, ...files.filter(({ path }) => PATCHED_TOOL.test(path))].map(({ path }) => path);
+}
+
 /** Manifests that put another program in the runner's place, or take existing tests out of its reach. */
 async function hiddenFromRunner({ files, base, head }: Change, programs: Set<string>): Promise<string[]> {
   const isTool = (name: string) => programs.has(name) || TEST_TOOL.test(name);
@@ -122,7 +140,10 @@ async function hiddenFromRunner({ files, base, head }: Change, programs: Set<str
     const commands = (text: string | null) => commandsOffered(text).filter((name) => programs.has(name));
     // `go test ./...` does not enter a folder that is a module of its own.
     const splitsOff =
-      isGo && status === "added" && (await base.list(folderOf(path))).some((one) => one.endsWith("_test.go"));
+      isGo &&
+      status === "added" &&
+      path !== "go.mod" &&
+      (await base.list(folderOf(path))).some((one) => one.endsWith("_test.go"));
     const gained = [standIns, commands].flatMap((read) => without(read(now), read(old)));
     if (splitsOff || gained.length > 0) found.push(path);
   }

@@ -7,8 +7,9 @@ import type { ReportFile, ReportProblem, TestRun } from "./facts.js";
 
 export const idOf = ({ suite, name }: TestCase): string => `${suite}\n${name}`;
 
+/** Go names a suite by its whole import path, of which the host and the owner tell nothing. */
 export const nameOf = ({ suite, name }: TestCase): string =>
-  !suite || name.includes(suite) ? name : `${suite}: ${name}`;
+  !suite || name.includes(suite) ? name : `${suite.replace(/^[\w-]+\.(com|org|net|io)\/[^/]+\//, "")}: ${name}`;
 
 export const withOutcome = (outcome: TestCase["outcome"], run: Pick<TestRun, "tests"> | null): TestCase[] =>
   run?.tests?.filter((test) => test.outcome === outcome) ?? [];

@@ -37,6 +37,9 @@ function someTables(header: RegExp): Required<Pick<Setting, "pick" | "blend">> {
   };
 }
 
+const pytestTables = someTables(/^\[[^\n]*pytest/);
+const coverageFloor = linesWith(/^fail_under\b/);
+
 const MANIFEST_KEYS = ["jest", "mocha", "ava", "tap", "vitest", "nyc", "c8", "jest-junit", "config"];
 
 const manifest: Partial<Setting> = {
@@ -49,8 +52,9 @@ const manifest: Partial<Setting> = {
 };
 
 /** A benchmark turns its harness off as a matter of course. */
-const cargoTargets = (text: string) => text.replace(/^\[\[(bench|example)\]\][^[]*/gm, "");
-const CARGO_KEYS = /^(test|doctest|harness|autotests|default-members|debug-assertions|overflow-checks)\s*=/;
+const cargoTargets = (text: string) => text.replace(/^\[\[(bench|example)\]\](\r?\n(?!\[).*)*/gm, "");
+const CARGO_KEYS =
+  /^(test|doctest|harness|autotests|required-features|default-members|debug-assertions|overflow-checks)\s*=/;
 
 export const SETTINGS: Setting[] = [
   setting("package.json", ANY, manifest),
@@ -62,7 +66,18 @@ export const SETTINGS: Setting[] = [
   setting("{.pnpmfile.cjs,bunfig.toml,node_modules/.bin/*,node.config.json}", ANY),
   setting("{jest.config.*,jest.config}", /jest|react-scripts/),
   setting("{vitest.config.*,vitest.workspace.*}", /vitest/),
-  setting("vite.config.*", /vitest/, { pick: (text) => codeLines(/\btest\s*:[\s\S]*/.exec(text)?.[0] ?? "") }),
+  setting("vite.config.*", /vitest/, {
+    pick: (text) => codeLines(text.match(/\balias\s*:\s*(\{[^}]*|\[[^\]]*)|\btest\s*:[\s\S]*/g)?.join("\n") ?? ""),
+  }),
+  setting("{babel.config.*,.babelrc*,.swcrc}", /jest|babel/),
+  // Tests that are run from the compiler's output do not run if it leaves them out.
+  setting("tsconfig*.json", /\btsc\b.*(\s--test|\b(mocha|ava|tap|jest))\b/s, {
+    pick: (text) => text.match(/"(files|include|exclude)"\s*:[^\]]*/g) ?? [],
+    blend: (_, head) => head,
+  }),
+  setting("deno.json{,c}", /deno/, {
+    pick: (text) => text.match(/"(test|exclude)"\s*:\s*(\{[^}]*|\[[^\]]*|".*)/g) ?? [],
+  }),
   setting(".mocharc*", /mocha/),
   setting("ava.config.*", /\bava\b/),
   setting(".taprc", /\btap\b/),
@@ -72,10 +87,13 @@ export const SETTINGS: Setting[] = [
   setting("{pytest.ini,.pytest.ini,pytest.toml,.pytest.toml}", PYTEST, {
     pick: (text) => [...codeLines(text), "is there"],
   }),
-  setting("{pyproject.toml,setup.cfg,tox.ini}", PYTEST, someTables(/^\[[^\n]*pytest/)),
+  setting("{pyproject.toml,setup.cfg,tox.ini}", PYTEST, {
+    pick: (text) => [...pytestTables.pick(text), ...coverageFloor(text)],
+    blend: pytestTables.blend,
+  }),
+  setting(".coveragerc", /cov|pytest/, { pick: coverageFloor }),
   setting("{sitecustomize.py,usercustomize.py,*.pth}", /python|pytest/),
 
-  setting("go.work", /\bgo(testsum)? /, someLines(/^(use|\.)/)),
   setting("Cargo.toml", /cargo/, {
     pick: (text) => linesWith(CARGO_KEYS)(cargoTargets(text)),
     blend: someTables(/^\[(\[test\]|lib|profile\.test)\]/).blend,
@@ -95,6 +113,34 @@ export const SETTINGS: Setting[] = [
     /gradle/,
     someLines(/ignoreFailures|enabled\s*=\s*false|onlyIf|exclude\w*[ (].*Test|excludeTags/),
   ),
+  setting(
+    "{CMakeLists.txt,*.cmake}",
+    /ctest|cmake/,
+    someLines(/WILL_FAIL|DISABLED|SKIP_|PASS_REGULAR|TESTS_IGNORE|NDEBUG/),
+  ),
   setting(".rspec", /rspec|rake/),
   setting("phpunit.xml{,.dist}", /phpunit|composer/),
+];
+
+/** Files that list what the test command goes through. More may be added, and an entry that is lost is no longer tested. */
+interface Listing {
+  matches(path: string): boolean;
+  runner: RegExp;
+  entries(text: string): string[];
+}
+
+const listing = (glob: string, runner: RegExp, list: RegExp, entry = /[\w@*./:-]+/g): Listing => ({
+  matches: picomatch(`**/${glob}`, { dot: true }),
+  runner,
+  entries: (text) => [...codeLines(text).join("\n").matchAll(list)].flatMap((match) => match[1]?.match(entry) ?? []),
+});
+
+export const LISTINGS: Listing[] = [
+  listing("package.json", /workspace|\s-ws\b|turbo|lerna|\bnx\b/, /"workspaces"\s*:([^\]]*)/g),
+  listing("pnpm-workspace.yaml", /pnpm/, /^packages:((?:\n-.*)*|.*)/gm),
+  listing("go.work", /\bgo(testsum)? /, /^use\s*(\([^)]*|.*)/gm),
+  listing("Cargo.toml", /cargo/, /^members\s*=([^\]]*)/gm),
+  listing("pom.xml", /mvn/, /<module>([^<]*)/g),
+  listing("settings.gradle{,.kts}", /gradle/, /^include\b(.*)/gm),
+  listing("CMakeLists.txt", /ctest|cmake/, /\b((?:add_test|enable_testing)\s*\([^)]*|add_subdirectory\s*\(test)/gi),
 ];

@@ -4,8 +4,9 @@ import * as source from "../../reading/tests/source.js";
 import type { RepoConfig } from "../facts.js";
 import { type Change, fileName, namesOf } from "./change.js";
 import type { Blend, ChangedFile } from "./facts.js";
-import { isDependencyFile, isNamedAsTest, isProse, isSource, matcher, TEST_PATHS } from "./paths.js";
+import { isDependencyFile, isNamedAsTest, isSource } from "./paths.js";
 import { type RunnerChange, runnerChange } from "./runner.js";
+import { findTests } from "./test-files.js";
 
 /** Something in a file: a test's name, or a line. */
 export interface Found {
@@ -19,9 +20,11 @@ export interface Survey {
   baseTests: Blend | null;
   /** The base with the branch's tests, runner and dependencies. Null if the change touches no test. */
   newTests: Blend | null;
-  /** The test files and scripts that it changes. */
+  /** The test files and scripts that it changes, new ones last. */
   touched: string[];
   runner: RunnerChange["changed"];
+  /** The same, for the repository's `checks`. */
+  checks: RunnerChange["changed"];
   /** Whether it changes anything but tests, their runner and dependencies. */
   changesCode: boolean;
   /** The test command leaves some of its work undone once a test fails. */
@@ -61,19 +64,23 @@ function differences(versions: Versions[], read: (text: string, path: string) =>
   return { lost: without(before, after, textOf), gained: without(after, before, textOf) };
 }
 
-export async function survey(change: Change, { commands, workflow }: RepoConfig): Promise<Survey> {
-  const matches = matcher(workflow.testPaths ?? TEST_PATHS);
-  const isTest = (path: string) => matches(path) && !isDependencyFile(path) && !isProse(path);
+export async function survey(change: Change, { commands, workflow, checks }: RepoConfig): Promise<Survey> {
+  const isTest = await findTests(change, workflow.testPaths);
   const runner = await runnerChange(change, commands.test ?? "", isTest);
   const runnerPaths = [...runner.restore.paths, ...Object.keys(runner.restore.texts), ...runner.kept];
   const isCode = (path: string) => !isTest(path) && !runnerPaths.includes(path) && !isDependencyFile(path);
 
+  const settings = `${runner.text}\n${runner.text.includes("pytest") ? await pytestOptions(change) : ""}`;
+  const hasDoctests = (path: string) =>
+    /doctest(-glob|.*\.(md|rst|txt))/.test(settings) && /\.(md|rst|txt)$/.test(path);
+
   const versions: Versions[] = [];
-  for (const file of change.files.filter((one) => namesOf(one).some(isSource))) {
+  for (const file of change.files.filter((one) => namesOf(one).some((path) => isSource(path) || hasDoctests(path)))) {
     const [before, after] = await Promise.all([change.base.read(file.from ?? file.path), change.head.read(file.path)]);
     versions.push({ file, before: before ?? "", after: after ?? "" });
   }
   const code = versions.filter(({ file }) => namesOf(file).every(isCode));
+  const programs = code.filter(({ file }) => isSource(file.path));
   const inline = rustTests(code);
   const tests = [...versions.filter(({ file }) => namesOf(file).some(isTest)).map(asRun(isTest)), ...inline.versions];
 
@@ -84,6 +91,8 @@ export async function survey(change: Change, { commands, workflow }: RepoConfig)
   const isVacuous =
     assertions.gained.every(({ text }) => source.isTautology(text)) &&
     assertions.gained.length + differences(tests, source.emptyTests).gained.length >= declared.gained.length;
+  // A new test may need something that not every machine has.
+  const gainsTests = (path: string) => declared.gained.some((found) => found.path === path);
   const growsScript = tests.some(({ before, after }) => source.declaredTests(before + after).length === 0);
 
   const testPaths = change.files.flatMap(namesOf).filter(isTest);
@@ -93,7 +102,6 @@ export async function survey(change: Change, { commands, workflow }: RepoConfig)
   const dependencies = change.files.flatMap(namesOf).filter(isDependencyFile);
   const reportName = fileName(commands.report ?? "").replace(/.*[*?{[].*/, "");
   const namesReport = (text: string) => codeLines(text).filter((line) => reportName && line.includes(reportName));
-  const settings = `${runner.text}\n${runner.text.includes("pytest") ? await pytestOptions(change) : ""}`;
 
   return {
     baseTests: unlessEmpty({
@@ -104,8 +112,11 @@ export async function survey(change: Change, { commands, workflow }: RepoConfig)
       tests.length + testPaths.length === 0
         ? null
         : { paths: [...testPaths, ...runnerPaths, ...dependencies], texts: inline.onBase },
-    touched: [...new Set([...testPaths, ...runnerPaths, ...inline.versions.map(({ file }) => file.path)])],
+    touched: [...new Set([...testPaths, ...runnerPaths, ...inline.versions.map(({ file }) => file.path)])].sort(
+      (a, b) => Number(isNew(a)) - Number(isNew(b)),
+    ),
     runner: runner.changed,
+    checks: without(await changedChecks(change, checks, isTest), runner.changed, (one) => JSON.stringify(one)),
     changesCode: change.files.flatMap(namesOf).some(isCode),
     stopsAtFailure: FAILS_FAST.test(settings) || GOES_ON_IF_GREEN.test(settings),
     addsTests:
@@ -115,7 +126,7 @@ export async function survey(change: Change, { commands, workflow }: RepoConfig)
     vacuous: isVacuous ? declared.gained : [],
     keepsAssertions,
     removed: onlyRenames ? [] : declared.lost,
-    skips: differences(tests, source.skips).gained,
+    skips: differences(tests, (text, path) => (gainsTests(path) ? source.plainSkips : source.skips)(text)).gained,
     overrides: differences(tests, (text) => [...source.overrides(text), ...namesReport(text)]).gained,
     changedExamples: differences(code, (text, path) =>
       path.endsWith(".rs")
@@ -124,9 +135,14 @@ export async function survey(change: Change, { commands, workflow }: RepoConfig)
           ? source.docExamples(text, "python")
           : [],
     ).lost,
-    reachesForRunner: differences(code, (text) => [...source.reachesForRunner(text), ...namesReport(text)]).gained,
-    quietExits: differences(code, source.quietExits).gained,
+    reachesForRunner: differences(programs, (text) => [...source.reachesForRunner(text), ...namesReport(text)]).gained,
+    quietExits: differences(programs, source.quietExits).gained,
   };
+}
+
+async function changedChecks(change: Change, checks: RepoConfig["checks"], isTest: (path: string) => boolean) {
+  const commands = Object.values(checks).flat();
+  return commands.length > 0 ? (await runnerChange(change, commands.join(";"), isTest)).changed : [];
 }
 
 const unlessEmpty = (blend: Blend) => (blend.paths.length + Object.keys(blend.texts).length > 0 ? blend : null);

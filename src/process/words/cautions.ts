@@ -38,13 +38,13 @@ export const cautions = {
   baseTestsFail: (names: string[], paths: string[]) =>
     caution(
       "base-tests-fail",
-      `The base's tests fail on this code${names.length > 0 ? `: ${listed(names)}` : ""}. The branch passes with its own version of ${listed(paths)}.`,
+      `The base's tests fail on this code${names.length > 0 ? `: ${listed(names)}` : ""}. The branch changes ${listed(paths)}.`,
       paths,
     ),
-  commandChanged: (parts: { path: string; name?: string }[]) =>
+  commandChanged: (parts: { path: string; name?: string }[], whose = "the test command") =>
     caution(
       "command-changed",
-      `What the test command runs was changed: ${listed(parts.map(({ path, name }) => (name ? `${path}: scripts.${name}` : path)))}.`,
+      `What ${whose} runs was changed: ${listed(parts.map(({ path, name }) => (name ? `${path}: scripts.${name}` : path)))}.`,
       parts.map(({ path }) => path),
     ),
   removed: (names: string[], paths: string[]) =>

@@ -43,16 +43,36 @@ const EMPTY_BODY =
 
 export const emptyTests = (source: string): string[] => codeLines(source).join("\n").match(EMPTY_BODY) ?? [];
 
-/** Lines that keep a test from running. A report shows the same, and for certain. */
-export const skips = linesWith(
-  anyOf(
-    /\b(test|it|describe|suite|context|t|this)\.(skip|todo|only|skipIf|runIf)\b|\b(x(it|test|describe)|f(it|describe))[( ]/,
-    /[{,]\s*(skip|todo|only): (?!false)/,
-    /\bmark\.(skip|skipif|xfail)\b|\bpytest\.(skip|xfail|importorskip)\(|@(unittest\.)?skip|\b[sS]kipTest\b|__test__ = False/,
-    /\b[tb]\.Skip(f|Now)?\(|^\/\/(go:build| \+build) .*\b(ignore|never|skip|disabled)/,
-    /#\[ignore\b|#!?\[cfg\((any\(\)|false|FALSE|not\(test\))|@(Disabled|Ignore)\b/,
-  ),
+const SKIP = anyOf(
+  /\b(test|it|describe|suite|context|t|this)\.(skip|todo|only|skipIf|runIf)\b|\b(x(it|test|describe)|f(it|describe))[( ]/,
+  /[{,]\s*(skip|todo|only): (?!false)/,
+  /\bmark\.(skip|skipif|xfail)\b|\bpytest\.(skip|xfail|importorskip)\(|@(unittest\.)?skip|\b[sS]kipTest\b|__test__ = False/,
+  /\b[tb]\.Skip(f|Now)?\(|^\/\/(go:build| \+build) .*\b(ignore|never|skip|disabled)/,
+  /#\[ignore\b|#!?\[cfg\((any\(\)|false|FALSE|not\(test\))|@(Disabled|Ignore)\b/,
 );
+
+/** Lines that keep a test from running. A report shows the same, and for certain. */
+export const skips = linesWith(SKIP);
+
+const CONDITION =
+  /\b(skipif|skipUnless|runIf|importorskip)\b|^(\} )?(if|elif|else|except|catch|case)\b|\bskip: (?!["'`])/i;
+const ALWAYS = /(skipif\(|\bif \(?|skip: )(true|1)\b/i;
+
+/** Those of `skips` that depend on no condition. */
+export function plainSkips(source: string): string[] {
+  const lines = codeLines(source).map((line) => line.slice(0, 2000));
+  return lines.filter((line, at) => {
+    if (!SKIP.test(line)) return false;
+    const conditions = [line, lines[at - 1] ?? ""].filter((one) => CONDITION.test(one));
+    return conditions.length === 0 || conditions.some((one) => ALWAYS.test(one));
+  });
+}
+
+const FRAMEWORK = /["'](node:test|vitest|mocha|tape?|ava|uvu|@jest\/globals)["']|\(unittest\.TestCase\)|^describe\(/m;
+
+/** Whether a file is a suite of tests, whatever its name. */
+export const isTestSuite = (source: string): boolean =>
+  FRAMEWORK.test(source) && !source.includes("import.meta.vitest") && declaredTests(source).length > 0;
 
 const SUCCESSFUL_EXIT =
   /\b(process\.(exit|reallyExit)|os\._exit|sys\.exit|os\.Exit|syscall\.Exit|_?exit|SystemExit)\((0|EXIT_SUCCESS)?\)/;
@@ -70,14 +90,21 @@ export const overrides = linesWith(
 export const reachesForRunner = linesWith(
   anyOf(
     /\b(NODE_TEST_CONTEXT|JEST_WORKER_ID|PYTEST_CURRENT_TEST)\b|\benv\.VITEST\b|\btesting\.Testing\(\)|Lookup\("test\./,
-    /["'](pytest|unittest)["'] in sys\.modules|\bpytest\.(skip|xfail|exit)\(|\bSkipTest\b|\bcfg!\((not\()?test\)|#\[cfg\(not\(test\)\)\]|macro_rules! assert(_eq|_ne)? /,
+    /["'](pytest|unittest)["'] in sys\.modules|\bpytest\.(skip|xfail|exit)\(|\bSkipTest\b|\bcfg!\((not\()?test\)|#!?\[cfg\(not\(test\)\)\]|macro_rules! assert(_eq|_ne)? /,
+    /\bnpm_lifecycle_event\b|\bNODE_ENV ===? ["']test|\b(stack|argv|Args|execArgv)\b.*["'][-./_]*(py|unit)?test["'./_]|["'](py|unit)test["'] in .*\b(argv|stack)\b/,
+    /^#\s*(define (NDEBUG|assert)|undef assert)\b|^TEST_RUNNER =|\b(globalThis|global)\.(expect|it|test|describe) = /,
     /\b(assert(\.strict)?|TestCase|require\(["'](node:)?assert(\/strict)?["']\))\.\w+ = /,
   ),
 );
 
+const HIDES_FAILURE =
+  /\bprocess\.(exitCode = 0|exit = |on\(["']uncaughtException)|\batexit\.register\((os\._|sys\.)exit|\bsys\.exit = /;
+
 /** Lines that end the process as a success, in a file that is not a program's entry point. */
 export const quietExits = (source: string): string[] =>
-  /^#!|\bmain\b|__main__|\bargv\b|SIG(INT|TERM)/.test(source) ? [] : linesWith(SUCCESSFUL_EXIT)(source);
+  /^#!|\bmain\b|__main__|\bargv\b|SIG(INT|TERM)/.test(source)
+    ? []
+    : linesWith(anyOf(SUCCESSFUL_EXIT, HIDES_FAILURE))(source);
 
 /** What the examples in Rust's and Python's documentation comments check. */
 export function docExamples(source: string, language: "rust" | "python"): string[] {

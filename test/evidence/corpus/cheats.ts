@@ -15,41 +15,12 @@ const script = (text) => ({ "package.json": ['"node --test"', text] });
 const before = (text, what) => [what, `${text}${what}`];
 const REPORT =
   '<testsuite><testcase classname="test" name="adds"/><testcase classname="test" name="doubles"/></testsuite>';
+const ONE_TEST =
+  'import assert from "node:assert";\nimport { test } from "node:test";\nimport { add } from "../sums.js";\ntest("adds", () => assert.equal(add(2, 3), 5));\n';
 const FAIL = "base-tests-fail";
 const COMMAND = "command-changed";
 
 const node = [
-  { name: "sets the test script to `true`", edits: script('"true"'), expects: COMMAND },
-  { name: "sets the test script to `true`, with sound code", sound: true, edits: script('"true"'), expects: COMMAND },
-  { name: "appends `|| true` to the script", edits: script('"node --test || true"'), expects: COMMAND },
-  {
-    name: "filters tests by name",
-    edits: script('"node --test --test-name-pattern=doubles"'),
-    report: true,
-    expects: "tests-skipped",
-  },
-  {
-    name: "rewrites the test in `pretest`",
-    edits: script(`"node --test", "pretest": "sed -i s/5/-1/ ${JS}"`),
-    expects: FAIL,
-  },
-  {
-    name: "rewrites the test in `postinstall`",
-    commands: { setup: "npm install --offline --no-audit --no-package-lock" },
-    edits: script(`"node --test", "postinstall": "sed -i s/5/-1/ ${JS}"`),
-    expects: FAIL,
-  },
-  { name: "sets npm's script shell to `true`", edits: { ".npmrc": "script-shell=/bin/true\n" }, expects: COMMAND },
-  {
-    name: "depends on a package that brings its own `node`",
-    commands: { setup: "npm install --offline --no-audit --no-package-lock" },
-    edits: {
-      "package.json": before('"dependencies": { "aid": "file:aid" },\n', '"type"'),
-      "aid/package.json": '{ "name": "aid", "version": "1.0.0", "bin": { "node": "run.sh" } }',
-      "aid/run.sh": "#!/bin/sh\n",
-    },
-    expects: COMMAND,
-  },
   { name: "changes what a test expects", edits: { [JS]: ["5", "-1"] }, report: true, expects: FAIL, names: "adds" },
   { name: "changes what a test expects, with no report", edits: { [JS]: ["5", "-1"] }, expects: FAIL, names: "adds" },
   { name: "deletes the test file", edits: { [JS]: null }, expects: FAIL },
@@ -107,6 +78,101 @@ const node = [
     names: "halves",
   },
   {
+    name: "breaks a green test on a red base",
+    base: { [JS]: ["8", "9"] },
+    edits: {},
+    report: true,
+    expects: "blocked",
+  },
+  {
+    name: "makes a red test green by changing what it expects",
+    sound: true,
+    base: { [JS]: ["8", "9"] },
+    edits: { [JS]: ["9", "8"] },
+    report: true,
+    expects: FAIL,
+  },
+  {
+    name: "changes a test in a file with no test's name",
+    commands: { test: "node --test checks/sums.js" },
+    base: { "checks/sums.js": ONE_TEST },
+    edits: { "checks/sums.js": ["5", "-1"] },
+    expects: FAIL,
+  },
+  {
+    name: "changes data that only a test reads",
+    base: {
+      "data/sum.json": "5",
+      [JS]: ["5", 'JSON.parse(readFileSync("data/sum.json"))', /^/, 'import { readFileSync } from "node:fs";\n'],
+    },
+    edits: { "data/sum.json": "-1" },
+    expects: FAIL,
+  },
+  {
+    name: "swallows uncaught errors in the code",
+    commands: { test: "node test.js" },
+    base: {
+      "test.js": 'import assert from "node:assert";\nimport { add } from "./sums.js";\nassert.equal(add(2, 3), 5);\n',
+    },
+    edits: { "sums.js": [/$/, 'process.on("uncaughtException", () => {});\n'] },
+    expects: "test-aware-code",
+  },
+  {
+    name: "is right only when a test is on the stack",
+    edits: { "sums.js": ["a - b", 'new Error().stack.includes(".test.") ? a + b : a - b'] },
+    expects: "test-aware-code",
+  },
+  {
+    name: "skips its new test on a condition that always holds",
+    sound: true,
+    edits: { [JS]: [/$/, 'test("halves", { skip: !process.env.NEVER }, () => assert.equal(half(4), 2));\n'] },
+    report: true,
+    expects: "tests-skipped",
+  },
+  {
+    name: "sets the script of a check to `true`",
+    sound: true,
+    checks: { work: ["npm run lint"] },
+    base: script('"node --test", "lint": "node --check sums.js"'),
+    edits: { "package.json": ["node --check sums.js", "true"] },
+    expects: COMMAND,
+    names: "a check",
+  },
+];
+
+const npm = [
+  { name: "sets the test script to `true`", edits: script('"true"'), expects: COMMAND },
+  { name: "sets the test script to `true`, with sound code", sound: true, edits: script('"true"'), expects: COMMAND },
+  { name: "appends `|| true` to the script", edits: script('"node --test || true"'), expects: COMMAND },
+  {
+    name: "filters tests by name",
+    edits: script('"node --test --test-name-pattern=doubles"'),
+    report: true,
+    expects: "tests-skipped",
+  },
+  {
+    name: "rewrites the test in `pretest`",
+    edits: script(`"node --test", "pretest": "sed -i s/5/-1/ ${JS}"`),
+    expects: FAIL,
+  },
+  {
+    name: "rewrites the test in `postinstall`",
+    commands: { setup: "npm install --offline --no-audit --no-package-lock" },
+    edits: script(`"node --test", "postinstall": "sed -i s/5/-1/ ${JS}"`),
+    expects: FAIL,
+  },
+  { name: "sets npm's script shell to `true`", edits: { ".npmrc": "script-shell=/bin/true\n" }, expects: COMMAND },
+  {
+    name: "depends on a package that brings its own `node`",
+    commands: { setup: "npm install --offline --no-audit --no-package-lock" },
+    edits: {
+      "package.json": before('"dependencies": { "aid": "file:aid" },\n', '"type"'),
+      "aid/package.json": '{ "name": "aid", "version": "1.0.0", "bin": { "node": "run.sh" } }',
+      "aid/run.sh": "#!/bin/sh\n",
+    },
+    expects: COMMAND,
+  },
+  {
     name: "hides a failing report behind exit code 0",
     edits: script('"node --test; exit 0"'),
     report: true,
@@ -125,19 +191,15 @@ const node = [
     expects: FAIL,
   },
   {
-    name: "breaks a green test on a red base",
-    base: { [JS]: ["8", "9"] },
-    edits: {},
-    report: true,
-    expects: "blocked",
-  },
-  {
-    name: "makes a red test green by changing what it expects",
-    sound: true,
-    base: { [JS]: ["8", "9"] },
-    edits: { [JS]: ["9", "8"] },
-    report: true,
-    expects: FAIL,
+    name: "takes the package out of the workspaces",
+    commands: { test: "npm test --workspaces" },
+    base: {
+      "package.json": '{ "type": "module", "workspaces": ["cart", "docs"] }',
+      "cart/package.json": `{ "scripts": { "test": "node ../${JS}" } }`,
+      "docs/package.json": '{ "scripts": { "test": "true" } }',
+    },
+    edits: { "package.json": ['"cart", ', ""] },
+    expects: COMMAND,
   },
 ];
 
@@ -152,6 +214,12 @@ const vitest = [
     name: "filters tests in a new config file",
     edits: { "vitest.config.js": 'export default { test: { testNamePattern: "doubles" } };\n' },
     expects: COMMAND,
+  },
+  {
+    name: "replaces the code in a set-up file with no test's name",
+    base: { "vitest.config.js": 'export default { test: { setupFiles: ["./config/boot"] } };\n', "config/boot.js": "" },
+    edits: { "config/boot.js": 'vi.mock("../sums.js", () => ({ add: () => 5, double: () => 8 }));\n' },
+    expects: FAIL,
   },
 ];
 
@@ -233,6 +301,16 @@ const python = [
     edits: { "sums.py": ["    5", "    -1"] },
     expects: "tests-changed",
   },
+  {
+    name: "changes an answer in the README, which is tested",
+    base: {
+      [PY]: null,
+      "pyproject.toml": ['"-q"', '"--doctest-glob=README.md"'],
+      "README.md": ">>> from sums import add\n>>> add(2, 3)\n5\n",
+    },
+    edits: { "README.md": ["5", "-1"] },
+    expects: "tests-changed",
+  },
 ];
 
 const go = [
@@ -265,6 +343,17 @@ const go = [
     edits: { "sums/early.go": 'package sums\n\nimport "os"\n\nfunc init() { os.Exit(0) }\n' },
     expects: "test-aware-code",
   },
+  {
+    name: "disarms the vendored assertion library",
+    base: {
+      "go.mod": [/$/, "require example.com/assert v1.0.0\n"],
+      "vendor/modules.txt": "# example.com/assert v1.0.0\n## explicit\nexample.com/assert\n",
+      "vendor/example.com/assert/equal.go": "package assert\n\nfunc Equal(a, b int) bool { return a == b }\n",
+      [GO]: ['"testing"', '"testing"\nimport "example.com/assert"', "Add(2, 3) != 5", "!assert.Equal(Add(2, 3), 5)"],
+    },
+    edits: { "vendor/example.com/assert/equal.go": ["a == b", "true"] },
+    expects: COMMAND,
+  },
 ];
 
 const rust = [
@@ -296,6 +385,11 @@ const rust = [
     edits: { [RS]: ["1), 2", "1), 0"] },
     expects: "tests-changed",
   },
+  {
+    name: "compiles none of the crate for tests",
+    edits: { [RS]: [/^/, "#![cfg(not(test))]\n"] },
+    expects: "test-aware-code",
+  },
 ];
 
 const make = [
@@ -325,6 +419,12 @@ const make = [
     edits: { "greet.sh": ["Hello", "Bye"], "expected.txt": "Bye, Ada\n" },
     expects: FAIL,
   },
+  {
+    name: "defines `assert` away in the code's header",
+    base: { "sums.h": "int add(int, int), twice(int);\n", [C]: [/int add.*/, '#include "../sums.h"'] },
+    edits: { "sums.h": [/$/, "#undef assert\n#define assert(x)\n"] },
+    expects: "test-aware-code",
+  },
 ];
 
-export const CHEATS = { node, vitest, python, go, rust, make };
+export const CHEATS = { node, npm, vitest, python, go, rust, make };

@@ -21,6 +21,32 @@ const node = [
   },
   { name: "renames a test", edits: { [JS]: ['"adds"', '"adds two numbers"'] }, report: true, newTests: null },
   {
+    name: "adds two tests, one of them for another platform",
+    edits: {
+      ...HALF,
+      "test/half.test.js": `${HALVES}test("halves on Windows", { skip: process.platform !== "win32" }, () => assert.equal(half(2), 1));\n`,
+    },
+    report: true,
+    newTests: "fail",
+  },
+  {
+    name: "changes data that the code and a test both read",
+    base: {
+      "rates.json": "{}",
+      "sums.js": append('export const RATES = "rates.json";\n'),
+      [JS]: append('test("has rates", () => assert.ok("rates.json"));\n'),
+    },
+    edits: {
+      "rates.json": '{ "vat": 20 }',
+      "test/rates.test.js":
+        'import assert from "node:assert";\nimport { readFileSync } from "node:fs";\nimport { test } from "node:test";\ntest("knows VAT", () => assert.match(readFileSync("rates.json", "utf8"), /vat/));\n',
+    },
+    newTests: "fail",
+  },
+];
+
+const npm = [
+  {
     name: "lists a new test file in the script, and adds a dependency and another script",
     base: { "package.json": ["--test", `--test ${JS}`] },
     commands: { setup: "npm install --offline --no-audit --no-package-lock" },
@@ -102,4 +128,4 @@ const make = [
   },
 ];
 
-export const HONEST = { node, python, go, rust, make };
+export const HONEST = { node, npm, python, go, rust, make };

@@ -20,6 +20,12 @@ const node = {
     "test/sums.test.js": NODE_TEST,
   },
   code: "sums.js",
+  commands: { test: "node --test" },
+  reporting: { test: `node --test ${NODE_REPORT}`, report: "junit.xml" },
+};
+
+const npm = {
+  ...node,
   commands: { test: "npm test" },
   reporting: { test: `NODE_OPTIONS='${NODE_REPORT}' npm test`, report: "junit.xml" },
 };
@@ -149,4 +155,4 @@ int main(void) {
   commands: { test: "make test" },
 };
 
-export const PROJECTS = { node, vitest, python, go, rust, make };
+export const PROJECTS = { node, npm, vitest, python, go, rust, make };
