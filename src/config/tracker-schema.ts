@@ -3,7 +3,7 @@ import { section, text, url, variable } from "./keys.js";
 
 const webhookSecretEnv = variable
   .default("THE_LOOP_WEBHOOK_SECRET")
-  .describe("The variable that holds the secret with which webhooks are signed.");
+  .describe("The variable that holds the webhooks' secret.");
 
 export const trackers = section({
   github: section({
@@ -33,20 +33,28 @@ export const trackers = section({
     tokenEnv: variable.default("GITEA_TOKEN").describe("The variable that holds the token."),
     webhookSecretEnv,
   }),
+  gitlab: section({
+    url: url.default("https://gitlab.com").describe("The root of the GitLab site."),
+    tokenEnv: variable.default("GITLAB_TOKEN").describe("The variable that holds the token."),
+    webhookSecretEnv,
+  }),
 });
 
 export type TrackerSettings = z.output<typeof trackers>;
 
 const PART = String.raw`(?!\.+(?:/|$))[\w.-]+`;
-const REPO = new RegExp(`^(github|gitea):${PART}/${PART}$`);
+const REPO = new RegExp(`^(?:(?:github|gitea):${PART}/${PART}|gitlab:${PART}(?:/${PART})+)$`);
 
-export const SOURCE_FORMS = "github:owner/name or gitea:owner/name";
+export const SOURCE_FORMS = "github:owner/name, gitea:owner/name or gitlab:group/name";
 
 export const isSource = (name: string): boolean => REPO.test(name);
 
 export const repo = z.string().regex(REPO, `must be written ${SOURCE_FORMS}`);
 
-export const user = text.regex(/^@?((github|gitea):)?@?[^\s:,@]+$/, "must be one login, such as alice or github:alice");
+export const user = text.regex(
+  /^@?((github|gitea|gitlab):)?@?[^\s:,@]+$/,
+  "must be one login, such as alice or github:alice",
+);
 
 /** The files from which each forge reads what its CI runs. */
 export const PROTECTED_CI = [
@@ -61,7 +69,15 @@ export const PROTECTED_CI = [
 ];
 
 /** Where the forges' own tools look for a token. */
-const USUAL_TOKENS = ["GITHUB_TOKEN", "GH_TOKEN", "GH_ENTERPRISE_TOKEN", "GITHUB_ENTERPRISE_TOKEN", "GITEA_TOKEN"];
+const USUAL_TOKENS = [
+  "GITHUB_TOKEN",
+  "GH_TOKEN",
+  "GH_ENTERPRISE_TOKEN",
+  "GITHUB_ENTERPRISE_TOKEN",
+  "GITEA_TOKEN",
+  "GITLAB_TOKEN",
+  "GITLAB_ACCESS_TOKEN",
+];
 
 /** The variables that hold a credential for any tracker. */
 export const trackerSecrets = (settings: TrackerSettings): string[] => [

@@ -12,9 +12,9 @@ import type { Hint, Ports } from "../engine/ports/ports.js";
 import { createSlots } from "../engine/slots.js";
 import { standAlone } from "../store/backing.js";
 import { diskOf } from "../store/reserve.js";
-import { createForges, repoOfUrl } from "../trackers/forges.js";
+import { createForges, repoOfUrl, whole } from "../trackers/forges.js";
 import { createDesk } from "../trackers/local/desk.js";
-import { localTracker } from "../trackers/local/tracker.js";
+import { localSource } from "../trackers/local/source.js";
 import { createWorkspaces } from "../workspace/workspace.js";
 import { following, liveParts } from "./live-parts.js";
 
@@ -85,7 +85,8 @@ export async function openRuntime({
     following(forEngine, {
       rules: following(() => now().rules),
       ...backing.ports,
-      tracker: (repo: string) => (repo.startsWith("local:") ? localTracker(db, env, repo, machine) : forges(repo)),
+      tracker: (repo: string) =>
+        repo.startsWith("local:") ? whole(localSource(db, env, repo, machine)) : forges(repo),
       disk,
       slots: createSlots(maxConcurrent),
       repoConfig: { file: REPO_CONFIG_FILE, parse: parseRepoConfig, suggest: defaultRepoConfig },

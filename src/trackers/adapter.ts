@@ -1,4 +1,4 @@
-import type { Tracker } from "../engine/ports/tracker.js";
+import type { Source } from "../engine/ports/source.js";
 import type { Delivery, Webhook } from "./webhooks.js";
 
 /** What an adapter needs of the process that it runs in. */
@@ -12,6 +12,8 @@ export interface Surroundings {
 export interface Located {
   name: string;
   number: number | null;
+  /** The number is a pull request's, and those are numbered apart from the tickets. */
+  isPull?: boolean;
 }
 
 /** The keys under `trackers.<kind>` that must be set to reach a site. */
@@ -23,8 +25,8 @@ export interface SiteSettings {
 /** All that the rest of the product knows of one kind of service. `Settings` is its section under `trackers`. */
 export interface Adapter<Settings> {
   title: string;
-  /** Gives the function that opens a repository by its name. Those that it opens share one rate limit. */
-  connect(settings: Settings, surroundings: Surroundings): (name: string) => Tracker;
+  /** Gives the function that opens a repository or a project by its name. Those that it opens share one rate limit. */
+  connect(settings: Settings, surroundings: Surroundings): (name: string) => Source;
   /** Throws `LoopError`, with the fix, if there is no credential. The service itself is not asked. */
   checkCredential(settings: Settings, env: NodeJS.ProcessEnv): Promise<unknown>;
   /** Reads a clone URL or a page's address. Null if it is not on this service. */

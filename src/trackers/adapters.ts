@@ -2,11 +2,12 @@ import type { TrackerSettings } from "../config/tracker-schema.js";
 import type { Adapter } from "./adapter.js";
 import { gitea } from "./gitea/adapter.js";
 import { github } from "./github/adapter.js";
+import { gitlab } from "./gitlab/adapter.js";
 
 export type Kind = keyof TrackerSettings;
 
 /** Every service that the-loop can work on, under the name that refs and the config give it. */
-const adapters: { [K in Kind]: Adapter<TrackerSettings[K]> } = { github, gitea };
+const adapters: { [K in Kind]: Adapter<TrackerSettings[K]> } = { github, gitea, gitlab };
 
 export const KINDS = Object.keys(adapters) as Kind[];
 

@@ -1,46 +1,20 @@
-import { isSource, SOURCE_FORMS, type TrackerSettings } from "../config/tracker-schema.js";
-import type { Tracker } from "../engine/ports/tracker.js";
-import { LoopError } from "../errors.js";
-import { adapterOf, KINDS, type Kind, kindOf } from "./adapters.js";
-import { once } from "./once.js";
-import { words } from "./words.js";
+import type { Source } from "../engine/ports/source.js";
+import type { WholeSource } from "../engine/ports/tracker.js";
+import { createSources } from "./sources.js";
 
-/** Gives the tracker of a repository, named as in the config. Nothing is read or asked until it is used. */
-export function createForges(
-  settings: TrackerSettings,
-  env: NodeJS.ProcessEnv,
-  closing?: AbortSignal,
-): (repo: string) => Tracker {
-  const connection = once((kind: Kind) => adapterOf(kind).connect(settings[kind], { env, closing }));
-  return once((repo: string) => {
-    if (!isSource(repo)) throw new LoopError("misuse", words.notForge(repo, SOURCE_FORMS));
-    const kind = kindOf(repo);
-    return connection(kind)(repo.slice(kind.length + 1));
-  });
+export { credentialProblem, repoOfUrl } from "./sources.js";
+
+export function whole({ tracker, codeHost, feed }: Source): WholeSource {
+  if (!codeHost) throw new Error("This source holds no code");
+  const { triggers } = tracker;
+  return {
+    ...tracker,
+    ...codeHost,
+    forge: codeHost.forge && feed && triggers && { ...codeHost.forge, ...feed, triggers },
+  };
 }
 
-/** Why there is no credential for this forge, with the fix. The forge itself is not asked. */
-export async function credentialProblem(
-  settings: TrackerSettings,
-  env: NodeJS.ProcessEnv,
-  kind: Kind,
-): Promise<string | null> {
-  try {
-    await adapterOf(kind).checkCredential(settings[kind], env);
-    return null;
-  } catch (error) {
-    if (error instanceof LoopError) return error.message;
-    throw error;
-  }
-}
-
-/** The repository that a clone URL or a web page belongs to, and the number if the page is a ticket's or pull request's. */
-export function repoOfUrl(settings: TrackerSettings, text: string): { repo: string; number: number | null } | null {
-  const address = text.trim();
-  const url = URL.parse(address.includes("://") ? address : `ssh://${address.replace(/:\/?/, "/")}`);
-  for (const kind of KINDS) {
-    const found = url && adapterOf(kind).locate(settings[kind], url);
-    if (found) return { repo: `${kind}:${found.name}`, number: found.number };
-  }
-  return null;
+export function createForges(...settings: Parameters<typeof createSources>): (repo: string) => WholeSource {
+  const open = createSources(...settings);
+  return (repo) => whole(open(repo));
 }

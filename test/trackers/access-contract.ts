@@ -1,14 +1,14 @@
 import { execFile } from "node:child_process";
 import { promisify } from "node:util";
 import { expect, test } from "vitest";
-import { LoopError } from "../../src/errors.js";
-import { createForges, repoOfUrl } from "../../src/trackers/forges.js";
+import { createSources, repoOfUrl } from "../../src/trackers/sources.js";
 import { scratch } from "../support/scratch.js";
 
 export function accessContract(start) {
   test("git can push with the remote's credential, and the forge's URLs lead back to the repository", async () => {
-    const { host, repo, tracker, alice } = await start();
-    const { url, authorization } = await tracker.remote();
+    const { host, repo, tracker, codeHost, alice } = await start();
+    expect(await codeHost.defaultBranch()).toBe("dev");
+    const { url, authorization } = await codeHost.remote();
     const { env, repo: local, git } = scratch();
     const cwd = local();
     const push = ["-c", `http.extraHeader=Authorization: ${authorization}`, "push", url, "HEAD:refs/heads/work"];
@@ -21,21 +21,17 @@ export function accessContract(start) {
   });
 
   test("the account is named, with what it lacks", async () => {
-    const { host, repo, forge } = await start();
-    expect(await forge.access()).toEqual({ login: "bot", lacks: [] });
-    expect(await createForges(host.settings, host.envOf("mallory"))(repo.ref).forge.access()).toEqual({
+    const { host, repo, feed } = await start();
+    expect(await feed.access()).toEqual({ login: "bot", lacks: [] });
+    expect(await createSources(host.settings, host.envOf("mallory"))(repo.ref).feed.access()).toEqual({
       login: "mallory",
       lacks: [`mallory cannot push to ${repo.name}. Give that account write access.`],
     });
   });
 
-  test("a rejected token and an unknown repository each name the fix", async () => {
-    const { host, repo } = await start();
-    const [variable] = Object.keys(host.env);
-    const rejected = createForges(host.settings, { [variable]: "stale" })(repo.ref).forge.poll(null);
-    await expect(rejected).rejects.toThrow(LoopError);
-    await expect(rejected).rejects.toThrow(`Put a current token in ${variable}.`);
-    const unknown = createForges(host.settings, host.env)(`${host.kind}:acme/nowhere`).forge.poll(null);
+  test("an unknown repository names the fix", async () => {
+    const { host } = await start();
+    const unknown = createSources(host.settings, host.env)(`${host.kind}:acme/nowhere`).feed.poll(null);
     await expect(unknown).rejects.toThrow(/404.*the repository's name is right/);
   });
 

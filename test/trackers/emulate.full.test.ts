@@ -1,12 +1,12 @@
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, onTestFinished, test } from "vitest";
-import { createForges } from "../../src/trackers/forges.js";
+import { createSources } from "../../src/trackers/sources.js";
 import { client } from "../support/forge/client.js";
 import { freePort } from "../support/forge/free-port.js";
 import { installed } from "../support/forge/install.js";
 import { scratch, write } from "../support/scratch.js";
-import { trackerContract } from "./contract.js";
+import { trackerContract } from "./tracker-contract.js";
 
 // emulate is a GitHub that other people wrote, so it does not share our stand-in's misreadings.
 // It has no git, ETags, reactions, GraphQL or commit statuses, and no repository-wide list of comments to poll.
@@ -46,7 +46,7 @@ async function start() {
   await alice("PUT", "/collaborators/bot", { permission: "push" });
 
   const connect = (env, app?) =>
-    createForges(
+    createSources(
       { github: { url, tokenEnv: "TOKEN", app }, gitea: { url: null, tokenEnv: "NONE" } },
       env,
     )("github:alice/shop");
@@ -54,8 +54,7 @@ async function start() {
     emulator,
     alice,
     connect,
-    tracker: connect({ TOKEN: "token-of-bot" }),
-    defaultBranch: "dev",
+    ...connect({ TOKEN: "token-of-bot" }),
     openTicket: async (title, body) => (await alice("POST", "/issues", { title, body })).number,
     say: async (thread, body) => String((await alice("POST", `/issues/${thread}/comments`, { body })).id),
     labels: async (number) => (await alice("GET", `/issues/${number}`)).labels.map((label) => label.name).sort(),
@@ -66,8 +65,8 @@ async function start() {
 trackerContract(start);
 
 test("a pull request is opened once, reviewed, checked and merged", async () => {
-  const { tracker, alice } = await start();
-  const { forge } = tracker;
+  const { codeHost, alice } = await start();
+  const { forge } = codeHost;
   await alice("POST", "/git/refs", { ref: "refs/heads/work", sha: (await alice("GET", "/branches/dev")).commit.sha });
   const file = { branch: "work", message: "Add the cart", content: btoa("one\ntwo\n") };
   const head = (await alice("PUT", "/contents/cart.js", file)).commit.sha;
@@ -107,8 +106,8 @@ test("an App signs in, posts, and names the permission that it lacks", async () 
   const { emulator, connect, openTicket } = await start();
   const { root } = scratch();
   write(root, { "app.pem": emulator.generatedSecrets[0].value });
-  const tracker = connect({}, { id: 7, privateKeyFile: join(root, "app.pem") });
-  expect(await tracker.forge.access()).toEqual({
+  const { tracker, feed } = connect({}, { id: 7, privateKeyFile: join(root, "app.pem") });
+  expect(await feed.access()).toEqual({
     login: "loop[bot]",
     lacks: [expect.stringContaining("Actions: read")],
   });

@@ -1,8 +1,10 @@
 import { afterAll, beforeAll, expect, test, vi } from "vitest";
-import { createForges } from "../../src/trackers/forges.js";
+import { createSources } from "../../src/trackers/sources.js";
 import { startGitea } from "../support/gitea.js";
 import { until } from "../support/scratch.js";
-import { connect, forgeContract, nothing } from "./forge-contract.js";
+import { connect } from "./connect.js";
+import { nothing } from "./feed-contract.js";
+import { forgeContract } from "./forge-contract.js";
 import { withPull } from "./pull-contract.js";
 
 let gitea;
@@ -64,7 +66,7 @@ test.each([
 test("a token without the issue scope is named", async () => {
   const { repo } = await connect(gitea);
   const GITEA_TOKEN = await gitea.addToken("bot", ["write:repository", "read:user"]);
-  const { lacks } = await createForges(gitea.settings, { GITEA_TOKEN })(repo.ref).forge.access();
+  const { lacks } = await createSources(gitea.settings, { GITEA_TOKEN })(repo.ref).feed.access();
   expect(lacks).toEqual([expect.stringContaining("write:issue")]);
 });
 

@@ -1,8 +1,8 @@
 import { expect, onTestFinished, test, vi } from "vitest";
 import { LoopError, Outage } from "../../src/errors.js";
-import { createForges } from "../../src/trackers/forges.js";
+import { createSources } from "../../src/trackers/sources.js";
 import { startGitHub } from "../support/github/index.js";
-import { connect } from "./forge-contract.js";
+import { connect } from "./connect.js";
 import { withPull } from "./pull-contract.js";
 
 async function start(options?) {
@@ -47,10 +47,10 @@ test("each kind of rate limit is waited out for as long as it asks, with no requ
 
 test("a spent quota holds every repository of the token", async () => {
   const host = await startGitHub();
-  const trackerOf = createForges(host.settings, host.env);
+  const open = createSources(host.settings, host.env);
   host.setQuota(0);
-  await expect(trackerOf("github:acme/shop").defaultBranch()).rejects.toThrow(Outage);
-  await expect(trackerOf("github:acme/depot").defaultBranch()).rejects.toThrow("wants no requests until");
+  await expect(open("github:acme/shop").codeHost.defaultBranch()).rejects.toThrow(Outage);
+  await expect(open("github:acme/depot").codeHost.defaultBranch()).rejects.toThrow("wants no requests until");
   expect(host.requests).toHaveLength(1);
 });
 

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { startGitHub } from "../support/github/index.js";
-import { bodies, connect, nothing } from "./forge-contract.js";
+import { connect } from "./connect.js";
+import { bodies, nothing } from "./feed-contract.js";
 import { unchanged, withPull } from "./pull-contract.js";
 
 const start = async () => connect(await startGitHub());
@@ -12,7 +13,7 @@ async function statusesOf(host, action) {
 }
 
 test("a quiet repository is three 304s, however much happened just before and however long it stays quiet", async () => {
-  const { host, forge, poll, alice } = await start();
+  const { host, feed, poll, alice } = await start();
   await poll();
   expect(await statusesOf(host, poll)).toEqual([304, 304, 304]);
 
@@ -24,7 +25,7 @@ test("a quiet repository is three 304s, however much happened just before and ho
     host.advance(seconds);
     expect(await statusesOf(host, poll)).toEqual([304, 304, 304]);
   }
-  expect(forge.quota()).toMatchObject({ limit: 5000, remaining: 5000 - spent });
+  expect(feed.quota()).toMatchObject({ limit: 5000, remaining: 5000 - spent });
 });
 
 test("a renamed repository goes back to three 304s", async () => {
@@ -204,8 +205,8 @@ test("writes go one at a time and apart, and reads do not wait for them", async 
 
 test("an outside collaborator's fine-grained token is named as the cause", async () => {
   const host = await startGitHub();
-  const { forge } = await connect(host, { env: { GITHUB_TOKEN: host.fineGrainedToken() } });
-  await expect(forge.access()).rejects.toThrow("only an outside collaborator");
+  const { feed } = await connect(host, { env: { GITHUB_TOKEN: host.fineGrainedToken() } });
+  await expect(feed.access()).rejects.toThrow("only an outside collaborator");
 });
 
 test("an upload that is redirected to another host is not fetched", async () => {
@@ -251,10 +252,10 @@ test("checks that are unknown for a moment are asked for again", async () => {
 });
 
 test("a token that cannot read check runs still gets statuses, spends no quota on asking, and is told", async () => {
-  const { host, forge, watch, head, alice } = await withPull(await start());
+  const { host, feed, watch, head, alice } = await withPull(await start());
   host.deny("checks");
   await alice.setStatus(head, { name: "deploy", state: "failure" });
   expect((await watch()).checks.failed).toMatchObject([{ name: "deploy" }]);
   expect(await statusesOf(host, async () => expect(await watch()).toMatchObject(unchanged))).toEqual([304, 304, 304]);
-  expect((await forge.access()).lacks).toEqual([expect.stringContaining("cannot read check runs")]);
+  expect((await feed.access()).lacks).toEqual([expect.stringContaining("cannot read check runs")]);
 });

@@ -1,6 +1,7 @@
 import { expect, onTestFinished, test, vi } from "vitest";
 import { startGitHub } from "../support/github/index.js";
-import { bodies, connect } from "./forge-contract.js";
+import { connect } from "./connect.js";
+import { bodies } from "./feed-contract.js";
 
 test("a comment written while a forge without ETags is slow to send its list is not lost", async () => {
   const { poll, alice } = await connect(await startGitHub());

@@ -6,7 +6,7 @@ import { promisify } from "node:util";
 import { expect, onTestFinished, test } from "vitest";
 import { startGitHub } from "../support/github/index.js";
 import { scratch, until } from "../support/scratch.js";
-import { connect } from "./forge-contract.js";
+import { connect } from "./connect.js";
 
 // Other tests lean on the stand-in to refuse what GitHub refuses.
 
@@ -14,7 +14,7 @@ const run = promisify(execFile);
 
 async function cloned(options?) {
   const story = await connect(await startGitHub(options));
-  const { url, authorization } = await story.tracker.remote();
+  const { url, authorization } = await story.codeHost.remote();
   const { root, env } = scratch();
   const git = (...args) =>
     run("git", ["-c", `http.extraHeader=Authorization: ${authorization}`, ...args], { cwd: join(root, "home"), env });

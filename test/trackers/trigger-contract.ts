@@ -17,15 +17,15 @@ export function triggerContract(start) {
   });
 
   test("a ticket's events say who labelled and who assigned it, however long its thread", async () => {
-    const { forge, alice, bob, mallory } = await start();
+    const { tracker, alice, bob, mallory } = await start();
     const number = await mallory.openIssue();
-    expect(await forge.triggers.events(number)).toEqual([]);
+    expect(await tracker.triggers.events(number)).toEqual([]);
     await alice.label(number, "fix");
     for (let count = 0; count < 51; count++) await mallory.comment(number, "Me too");
     await bob.unlabel(number, "fix");
     await bob.assign(number, "bot");
     await alice.assign(number);
-    expect(await forge.triggers.events(number)).toMatchObject([
+    expect(await tracker.triggers.events(number)).toMatchObject([
       { kind: "label", name: "fix", added: true, by: "alice" },
       { kind: "label", name: "fix", added: false, by: "bob" },
       { kind: "assigned", name: "bot", added: true, by: "bob" },
@@ -34,12 +34,12 @@ export function triggerContract(start) {
   });
 
   test("a ticket that we filed is found again, and a copy by someone else is not", async () => {
-    const { forge, repo, mallory } = await start();
+    const { tracker, repo, mallory } = await start();
     const ticket = { title: "Update the dependencies", body: "<!-- a key -->" };
     await mallory.openIssue(ticket.title, ticket.body);
-    const number = await forge.triggers.file(ticket);
+    const number = await tracker.triggers.file(ticket);
     expect(await repo.issue(number)).toMatchObject(ticket);
-    const filedSince = (minutes) => forge.triggers.filedByUs(new Date(Date.now() + minutes * 60_000).toISOString());
+    const filedSince = (minutes) => tracker.triggers.filedByUs(new Date(Date.now() + minutes * 60_000).toISOString());
     expect(await filedSince(-5)).toEqual([{ number, body: ticket.body }]);
     expect(await filedSince(5)).toEqual([]);
   });

@@ -1,7 +1,7 @@
 import { type OperatorConfig, secretEnvNames } from "../../config/operator.js";
 import type { SiteSettings } from "../../trackers/adapter.js";
 import { ASKED_FOR, adapterOf, KINDS, type Kind, kindOf } from "../../trackers/adapters.js";
-import { createForges, repoOfUrl } from "../../trackers/forges.js";
+import { createSources, repoOfUrl } from "../../trackers/sources.js";
 import type { Ask } from "./ask.js";
 import { gitSays } from "./repository.js";
 import { words } from "./words.js";
@@ -79,11 +79,11 @@ export async function findLogin(
   const own = await adapterOf(kind).ownLogin?.(trackers[kind], noTokens, (key) => gitSays("-C", root, "config", key));
   if (own) return own;
 
-  const access = await createForges(
+  const access = await createSources(
     trackers,
     process.env,
   )(repo)
-    .forge?.access()
+    .feed?.access()
     .catch(() => null);
   const must = { match: /^@?[\w.-]+$/, otherwise: words.ask.notLogin };
   const guess = access?.login;

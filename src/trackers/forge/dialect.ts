@@ -1,6 +1,8 @@
-import type { Forge, Tracker } from "../../engine/ports/tracker.js";
+import type { Forge } from "../../engine/ports/code-host.js";
+import type { Comments } from "../../engine/ports/comments.js";
+import type { PolledComment } from "../../engine/ports/feed.js";
 import type { TriggerSource } from "../../engine/ports/triggers.js";
-import type { Comment, FailedCheck, Pull, Review } from "../../process/facts.js";
+import type { FailedCheck, Pull, Review } from "../../process/facts.js";
 import type { PageTags } from "./paging.js";
 import type { CommentReply, Label, PullReply } from "./replies.js";
 
@@ -34,7 +36,7 @@ export type Reader<Key, T> = (key: Key, tags: PageTags) => Promise<Reading<T> | 
 
 /** Where one forge's API differs from another's. */
 export interface Dialect
-  extends Pick<Tracker, "attachment">,
+  extends Pick<Comments, "attachment">,
     Pick<Forge, "reply" | "postReview" | "maySetStatus" | "stopAutoMerge"> {
   /** The root of its web pages. */
   site: string;
@@ -49,7 +51,7 @@ export interface Dialect
   lacks(login: string, branch: string, mayPush: boolean): Promise<string[]>;
   fileUrl(commit: string, path: string): string;
   /** With `editedAt` as exact as the forge can make it. */
-  toComments(replies: CommentReply[]): Promise<Comment[]>;
+  toComments(replies: CommentReply[]): Promise<PolledComment[]>;
   ticketEvents: TriggerSource["events"];
   addLabel(number: number, name: string): Promise<void>;
   /** How the path that removes a label names it. */

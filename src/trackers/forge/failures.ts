@@ -68,13 +68,19 @@ export function retryAt(reply: HttpResponse): Date | undefined {
 }
 
 const cause = z.union([z.string(), z.object({ message: z.string().optional(), code: z.string().optional() })]);
-const complaint = z.object({ message: z.string().optional(), errors: z.array(cause).nullish() });
+/** A message may be a list, or a list for each field that is wrong. */
+const message = z.union([z.string(), z.json().transform((value) => JSON.stringify(value))]);
+const complaint = z.object({
+  message: message.optional(),
+  error: message.optional(),
+  errors: z.array(cause).nullish(),
+});
 
 function detailOf(text: string): string {
   try {
-    const { message, errors } = complaint.parse(JSON.parse(text));
+    const { message, error, errors } = complaint.parse(JSON.parse(text));
     const causes = (errors ?? []).map((each) => (typeof each === "string" ? each : (each.message ?? each.code)));
-    return [message, ...causes].filter(Boolean).join(": ").slice(0, 500);
+    return [message, error, ...causes].filter(Boolean).join(": ").slice(0, 500);
   } catch {
     // A proxy's error page says nothing that its status does not.
     return "";

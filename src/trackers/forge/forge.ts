@@ -1,26 +1,20 @@
 import { z } from "zod";
-import { type Forge, STATUS_NAME } from "../../engine/ports/tracker.js";
-import { words } from "../words.js";
+import { type Forge, STATUS_NAME } from "../../engine/ports/code-host.js";
+import type { Tracker } from "../../engine/ports/tracker.js";
 import type { Dialect } from "./dialect.js";
 import { Refusal, tolerate } from "./failures.js";
-import { poll } from "./poll.js";
+import { readPull } from "./read-pull.js";
 import * as replies from "./replies.js";
 import type { Repository } from "./repository.js";
 import { hasOurStatus } from "./statuses.js";
-import { triggerSource } from "./triggers.js";
+import { fitTitle } from "./titles.js";
 import { watchPull } from "./watch-pull.js";
-
-/** Under both forges' limits, with room for a draft's prefix. */
-function fitTitle(title: string): string {
-  const characters = [...title];
-  return characters.length > 250 ? `${characters.slice(0, 249).join("")}…` : title;
-}
 
 const escaped = (path: string) => path.split("/").map(encodeURIComponent).join("/");
 
 const contents = z.object({ content: replies.text });
 
-export function createForge(repo: Repository, dialect: Dialect): Forge {
+export function createForge(repo: Repository, dialect: Dialect, tracker: Tracker): Forge {
   const { http } = repo;
 
   const openPulls = async (query = {}) =>
@@ -30,9 +24,11 @@ export function createForge(repo: Repository, dialect: Dialect): Forge {
     (await openPulls(dialect.pullsFrom(branch))).find((pull) => pull.branch === branch && pull.fork === null);
 
   return {
-    poll: (cursor) => poll(repo, dialect, cursor),
-    triggers: triggerSource(repo, dialect),
-    watchPull: (number, cursor) => watchPull(repo, dialect, number, cursor),
+    comments: tracker,
+    asTicket: tracker.ticket,
+    headRef: (number) => `refs/pull/${number}/head`,
+    watchPull: (number, cursor) =>
+      watchPull({ ...dialect, readPull: (last) => readPull(repo, dialect, number, last) }, number, cursor),
     pull: async (number) => dialect.toPull(await http.json("GET", repo.path(`/pulls/${number}`), replies.pull)),
 
     reviews: async (number) => (await dialect.reviews(number, []))?.whole() ?? [],
@@ -82,16 +78,5 @@ export function createForge(repo: Repository, dialect: Dialect): Forge {
     },
 
     fileUrl: (commit, path) => dialect.fileUrl(commit, escaped(path)),
-
-    async access() {
-      const details = await repo.details();
-      const login = await dialect.login();
-      const lacks = await dialect.lacks(login, details.default_branch, details.permissions?.push ?? true);
-      if (details.archived) lacks.push(words.lacks.archived(repo.name));
-      if (details.has_issues === false) lacks.push(words.lacks.issues(repo.name));
-      return { login, lacks };
-    },
-
-    quota: () => http.allowance.quota,
   };
 }

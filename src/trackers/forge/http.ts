@@ -141,7 +141,8 @@ export class Http {
   }
 
   private noteQuota(headers: Headers): void {
-    const read = (name: string) => Number(headers.get(`x-ratelimit-${name}`) ?? Number.NaN);
+    const read = (name: string) =>
+      Number(headers.get(`x-ratelimit-${name}`) ?? headers.get(`ratelimit-${name}`) ?? Number.NaN);
     const [remaining, limit, reset] = [read("remaining"), read("limit"), read("reset")];
     if (Number.isNaN(remaining + limit + reset) || (headers.get("x-ratelimit-resource") ?? "core") !== "core") return;
     this.allowance.quota = { remaining, limit, resetAt: new Date(reset * 1000).toISOString() };

@@ -14,7 +14,7 @@ export interface Listing<T> {
 }
 
 /** One list on a forge. `schema` turns a page into its entries. */
-export class List<T extends { id: number }> {
+export class List<T extends { id: number | string }> {
   /** Whether the forge sent any request on, as it does after a rename. */
   redirected = false;
   private readonly query: string;
@@ -60,7 +60,7 @@ export class List<T extends { id: number }> {
   }
 
   private async walk(first: HttpResponse) {
-    const entries = new Map<number, T>();
+    const entries = new Map<T["id"], T>();
     const tags: PageTags = [];
     for (let reply = first, query = this.query; ; reply = await this.page(query)) {
       const page = this.http.parse(reply, this.schema);

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Activity, Cursor } from "../../engine/ports/tracker.js";
+import type { Activity, Cursor } from "../../engine/ports/feed.js";
 import type { Dialect } from "./dialect.js";
 import { timeOf, tolerate } from "./failures.js";
 import { pageTags } from "./paging.js";
@@ -36,23 +36,31 @@ const issueSource: Source<z.infer<typeof replies.issue>> = {
     [number, updated_at, state, comments, ...labels, ...assignees].join(" "),
 };
 
-export async function poll(repo: Repository, dialect: Dialect, cursor: Cursor | null): Promise<Activity> {
+export async function poll(
+  repo: Repository,
+  dialect: Dialect,
+  cursor: Cursor | null,
+  startedAt?: number,
+): Promise<Activity> {
   const last = cursor && position.parse(cursor);
-  const from = last ?? (await start(repo, dialect));
+  const from = last ?? (await start(repo, dialect, startedAt));
   const comments = await readFeed(repo, dialect, commentSource, from.comments);
   const issues = await readFeed(repo, dialect, issueSource, reportingAgain(from.issues, comments.fresh));
   const base = await readBase(repo, dialect, from.base);
   const next = { comments: comments.feed, issues: issues.feed, base };
-  if (!last) return { comments: [], changed: [], base: null, movedTo: repo.movedTo, cursor: next };
+  if (!last && !startedAt) return { comments: [], changed: [], base: null, movedTo: repo.movedTo, cursor: next };
 
-  const moved = base && (base.commit !== last.base?.commit || base.branch !== last.base.branch);
+  // A first poll reaches back by the lag too, and what it finds there is history.
+  const newsSince = ({ since }: Feed) => (last ? since : Date.parse(replies.stamp(since + dialect.lag)));
+  const moved = last && base && (base.commit !== last.base?.commit || base.branch !== last.base.branch);
   // An edit brings an old comment back into the list.
   const written = comments.fresh
-    .filter((comment) => Date.parse(comment.created_at) >= last.comments.since)
+    .filter((comment) => Date.parse(comment.created_at) >= newsSince(from.comments))
     .sort((a, b) => a.created_at.localeCompare(b.created_at) || a.id - b.id);
   return {
     comments: await dialect.toComments(written),
     changed: issues.fresh
+      .filter((issue) => last || Date.parse(issue.updated_at) >= newsSince(from.issues))
       .sort((a, b) => a.updated_at.localeCompare(b.updated_at) || a.number - b.number)
       .map((issue) => ({
         number: issue.number,
@@ -62,7 +70,7 @@ export async function poll(repo: Repository, dialect: Dialect, cursor: Cursor | 
         openedAt: issue.created_at,
         labels: issue.labels,
         assignees: issue.assignees,
-        since: new Date(replies.stamp(last.issues.since)).toISOString(),
+        since: new Date(replies.stamp(newsSince(from.issues))).toISOString(),
       })),
     base: moved ? { branch: base.branch, commit: base.commit } : null,
     movedTo: repo.movedTo,
@@ -81,8 +89,9 @@ function reportingAgain(issues: Feed, comments: replies.CommentReply[]): Feed {
 }
 
 /** By the forge's clock, since ours may be ahead of it. */
-async function start(repo: Repository, dialect: Dialect): Promise<z.infer<typeof position>> {
-  const feed = { since: timeOf(await repo.http.send("GET", repo.path())) - dialect.lag, tags: [], seen: [] };
+async function start(repo: Repository, dialect: Dialect, startedAt?: number): Promise<z.infer<typeof position>> {
+  const now = timeOf(await repo.http.send("GET", repo.path()));
+  const feed = { since: (startedAt ? startedAt + repo.http.skew : now) - dialect.lag, tags: [], seen: [] };
   return { comments: feed, issues: feed, base: null };
 }
 

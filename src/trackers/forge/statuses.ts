@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { STATUS_NAME } from "../../engine/ports/tracker.js";
+import { STATUS_NAME } from "../../engine/ports/code-host.js";
 import type { FailedCheck } from "../../process/facts.js";
 import type { Reader } from "./dialect.js";
 import { text } from "./replies.js";

@@ -5,14 +5,14 @@ import type { Ticket } from "../../process/facts.js";
 import { words } from "../words.js";
 import type { Dialect } from "./dialect.js";
 import { Refusal, tolerate } from "./failures.js";
-import { createForge } from "./forge.js";
 import { locateOn } from "./locate.js";
 import * as replies from "./replies.js";
 import type { Repository } from "./repository.js";
+import { triggerSource } from "./triggers.js";
 
 const same = (a: string, b: string | null) => a.toLowerCase() === b?.toLowerCase();
 
-/** What the forges with this shape of API do alike; `dialect` has the rest. */
+/** A pull request is a ticket here too, so this serves the comments of both. */
 export function createTracker(repo: Repository, dialect: Dialect): Tracker {
   const { http } = repo;
   const commentPath = (id: string) => repo.path(`/issues/comments/${encodeURIComponent(id)}`);
@@ -54,14 +54,6 @@ export function createTracker(repo: Repository, dialect: Dialect): Tracker {
       const url = URL.parse(link);
       const found = number ? { name, number: Number(number) } : url && locateOn(dialect.site, url);
       return found && same(repo.name, found.name) ? found.number : null;
-    },
-
-    defaultBranch: async () => (await repo.details()).default_branch,
-
-    async remote() {
-      // Asking first proves the token, and replaces one that was revoked early.
-      const { clone_url } = await repo.details();
-      return { url: clone_url, authorization: `Basic ${btoa(`x-access-token:${await http.credential.token()}`)}` };
     },
 
     async comment(id) {
@@ -106,6 +98,6 @@ export function createTracker(repo: Repository, dialect: Dialect): Tracker {
       }
     },
 
-    forge: createForge(repo, dialect),
+    triggers: triggerSource(repo, dialect),
   };
 }

@@ -1,11 +1,11 @@
 import { createHash } from "node:crypto";
 import { z } from "zod";
-import type { Cursor, PullActivity } from "../../engine/ports/tracker.js";
+import type { PullActivity } from "../../engine/ports/code-host.js";
+import type { Cursor } from "../../engine/ports/feed.js";
+import type { Pull } from "../../process/facts.js";
 import type { Dialect, ReadCheck, Reader } from "./dialect.js";
-import { Refusal, timeOf, tolerate } from "./failures.js";
+import { Refusal, tolerate } from "./failures.js";
 import { pageTags } from "./paging.js";
-import * as replies from "./replies.js";
-import type { Repository } from "./repository.js";
 
 /** ETags save the request; digests tell a change that matters from one that does not, and serve where there are no ETags. */
 const part = z.object({ tags: pageTags, digest: z.string() });
@@ -24,26 +24,24 @@ const position = z.object({
   logTries: z.number().optional(),
 });
 type Position = z.infer<typeof position>;
+export type PullPosition = Position["pull"];
+
+/** How one forge reads each part. `value` is null when the pull request is as it was. */
+interface Readers extends Pick<Dialect, "reviews" | "checks"> {
+  readPull(last?: PullPosition): Promise<{ value: Pull | null; next: PullPosition }>;
+}
 
 const LOG_TRIES = 3;
-/** Times have whole seconds, so a second change this soon after one may not show in the ticket. */
-const SETTLED_MS = 2000;
-const TICKET_SUFFICES_MS = 15 * 60_000;
 
-const digestOf = (value: unknown) => createHash("sha256").update(JSON.stringify(value)).digest("base64url");
+export const digestOf = (value: unknown) => createHash("sha256").update(JSON.stringify(value)).digest("base64url");
 
-export async function watchPull(
-  repo: Repository,
-  dialect: Dialect,
-  number: number,
-  cursor: Cursor | null,
-): Promise<PullActivity> {
+export async function watchPull(readers: Readers, number: number, cursor: Cursor | null): Promise<PullActivity> {
   const last = cursor && position.parse(cursor);
-  const pull = await readPull(repo, dialect, number, last?.pull);
+  const pull = await readers.readPull(last?.pull);
   const { head } = pull.next;
-  const reviews = await readReviews(dialect, number, last?.reviews);
+  const reviews = await readReviews(readers, number, last?.reviews);
   const before = head === last?.pull.head ? last : { checks: [], logTries: 0 };
-  const checks = await readChecks(dialect, head, before.checks);
+  const checks = await readChecks(readers, head, before.checks);
   const activity = { pull: pull.value, reviews: reviews.value };
   const next = { pull: pull.next, reviews: reviews.next };
 
@@ -56,39 +54,16 @@ export async function watchPull(
   return { ...activity, checks: failed ? { head, failed } : null, cursor: { ...next, checks: checks.next } };
 }
 
-async function readPull(repo: Repository, dialect: Dialect, number: number, last?: Position["pull"]) {
-  const get = (kind: string, etag?: string | null) => repo.http.send("GET", repo.path(`/${kind}/${number}`), { etag });
-  const known = last?.ticket;
-  const asksTicket = dialect.hasRestlessPulls && (!known || known.readAt - known.changedAt >= SETTLED_MS);
-  const ticket = asksTicket ? await get("issues", known?.etag).catch(tolerate(403, 404, 410)) : null;
-  if (last && known && ticket?.status === 304 && timeOf(ticket) - known.readAt < TICKET_SUFFICES_MS) {
-    return { value: null, next: last };
-  }
-
-  const reply = await get("pulls", last?.etag);
-  if (reply.redirected) await repo.details();
-  const seen = (changedAt = known?.changedAt ?? 0) =>
-    dialect.hasRestlessPulls && {
-      ticket: { etag: ticket?.headers.get("etag") ?? known?.etag ?? null, changedAt, readAt: timeOf(reply) },
-    };
-  if (last && reply.status === 304) return { value: null, next: { ...last, ...seen() } };
-  const read = repo.http.parse(reply, replies.pull);
-  const pull = dialect.toPull(read);
-  const changedAt = Date.parse(read.updated_at ?? "") || timeOf(reply);
-  const next = { etag: reply.headers.get("etag"), digest: digestOf(pull), head: pull.head, ...seen(changedAt) };
-  return { value: next.digest === last?.digest ? null : pull, next };
-}
-
-async function readReviews(dialect: Dialect, number: number, last?: Position["reviews"]) {
-  const reading = await dialect.reviews(number, last?.tags ?? []);
+async function readReviews(readers: Readers, number: number, last?: Position["reviews"]) {
+  const reading = await readers.reviews(number, last?.tags ?? []);
   if (!reading) return { value: null, next: last };
   const next = { tags: reading.tags, digest: digestOf(reading.summary) };
   return { value: next.digest === last?.digest ? null : await reading.whole(), next };
 }
 
-async function readChecks(dialect: Dialect, head: string, last: Position["checks"]) {
+async function readChecks(readers: Readers, head: string, last: Position["checks"]) {
   const kinds = [];
-  for (const [index, read] of dialect.checks.entries()) kinds.push(await readKind(read, head, last[index]));
+  for (const [index, read] of readers.checks.entries()) kinds.push(await readKind(read, head, last[index]));
   const next = kinds.map((kind) => kind.next);
   const unchanged = last.length > 0 && next.every((part, index) => part?.digest === last[index]?.digest);
   if (unchanged) return { value: null, next };

@@ -7,7 +7,7 @@ import { Http } from "../forge/http.js";
 import { locateOn } from "../forge/locate.js";
 import { Repository } from "../forge/repository.js";
 import { bearer, type Service } from "../forge/service.js";
-import { createTracker } from "../forge/tracker.js";
+import { createSource } from "../forge/source.js";
 import { signedWebhooks } from "../forge/webhook.js";
 import { trimmed } from "../urls.js";
 import { giteaDialect } from "./dialect.js";
@@ -36,7 +36,7 @@ export const gitea: Adapter<Settings> = {
     const allowance = createAllowance(4, closing);
     return (name) => {
       const repo = new Repository(new Http(service, `${site}/api/v1`, credential, allowance), name);
-      return createTracker(repo, giteaDialect(repo, site));
+      return createSource(repo, giteaDialect(repo, site));
     };
   },
 

@@ -5,7 +5,7 @@ import { Http } from "../forge/http.js";
 import { locateOn } from "../forge/locate.js";
 import { account } from "../forge/replies.js";
 import { Repository } from "../forge/repository.js";
-import { createTracker } from "../forge/tracker.js";
+import { createSource } from "../forge/source.js";
 import { signedWebhooks } from "../forge/webhook.js";
 import { once } from "../once.js";
 import { trimmed } from "../urls.js";
@@ -29,7 +29,7 @@ export const github: Adapter<TrackerSettings["github"]> = {
       const allowance = allowanceOf((app && name.split("/")[0]) || "");
       const installation = app ? installationOn(name, app, root, allowance) : null;
       const repo = new Repository(new Http(service, root, installation?.credential ?? personal, allowance), name);
-      return createTracker(repo, githubDialect(repo, installation));
+      return createSource(repo, githubDialect(repo, installation));
     };
   },
 

@@ -4,7 +4,6 @@ import { LoopError } from "../../errors.js";
 import type { Comment } from "../../process/facts.js";
 import { packed, unpacked } from "../../store/rows.js";
 import type { Database } from "../../store/schema.js";
-import { askGit } from "./git.js";
 
 const commentIn = (row: {
   id: number;
@@ -21,20 +20,9 @@ const commentIn = (row: {
   editedAt: row.edited_at,
 });
 
-/** Any git repository, with its tickets and our comments in the store. The operator's go straight to the inbox. */
-export function localTracker(db: Database, env: NodeJS.ProcessEnv, repo: string, machine = ""): Tracker {
+/** Its tickets and our comments are in the store. The operator's go straight to the inbox. */
+export function localTracker(db: Database, repo: string): Tracker {
   const comments = db.selectFrom("local_comments").selectAll().where("repo", "=", repo);
-
-  async function path(): Promise<string> {
-    const row = await db
-      .selectFrom("local_repos")
-      .select("path")
-      .where("name", "=", repo)
-      .where("machine", "=", machine)
-      .executeTakeFirst();
-    if (!row) throw new LoopError("unknown", `There is no repository ${repo} on this machine.`);
-    return row.path;
-  }
 
   async function ticketRow(number: number) {
     const row = await db
@@ -55,13 +43,6 @@ export function localTracker(db: Database, env: NodeJS.ProcessEnv, repo: string,
       const { title, text } = await ticketRow(number);
       return { title: unpacked(title), body: unpacked(text), author: null, url: null, open: true, isPull: false };
     },
-    async defaultBranch() {
-      const dir = await path();
-      const head = await askGit(env, dir, "symbolic-ref", "--quiet", "HEAD");
-      if (!head) throw new LoopError("refused", `${dir} has no branch checked out. Check out the branch to build on.`);
-      return head.replace(/^refs\/heads\//, "");
-    },
-    remote: async () => ({ url: await path() }),
     async comment(id) {
       const row = await comments.where("id", "=", Number(id)).executeTakeFirst();
       return row ? commentIn(row) : null;
@@ -99,6 +80,6 @@ export function localTracker(db: Database, env: NodeJS.ProcessEnv, repo: string,
         .where("number", "=", number)
         .execute();
     },
-    forge: null,
+    triggers: null,
   };
 }

@@ -1,3 +1,4 @@
+import { trackers } from "../../../src/config/tracker-schema.js";
 import { client } from "./client.js";
 import { gitAs } from "./git.js";
 import { person } from "./person.js";
@@ -5,6 +6,16 @@ import { person } from "./person.js";
 /** The daemon is bot. alice and bob may write to the repositories of acme; mallory may only read and comment. */
 export const logins = ["bot", "alice", "bob", "mallory"];
 export const writers = ["bot", "alice", "bob"];
+
+/** The settings of every adapter. None of them points at a real service. */
+export function settingsWith(given) {
+  const defaults = Object.entries(trackers.parse({}));
+  const nowhere = defaults.map(([kind, each]) => [
+    kind,
+    { ...each, url: each.url && "http://127.0.0.1:1", ...given[kind] },
+  ]);
+  return Object.fromEntries(nowhere);
+}
 
 /** The face that `startGitHub` and `startGitea` share, so that one story runs on both. */
 export function harness({ kind, url, api, tokens, space, dialect, more = {} }) {
@@ -30,6 +41,9 @@ export function harness({ kind, url, api, tokens, space, dialect, more = {} }) {
       cloneUrl: made.clone_url,
       defaultBranch,
       as,
+      /** Names a pull request where `comment` and the like take a ticket's number. */
+      pullThread: (number) => number,
+      headRef: (number) => `refs/pull/${number}/head`,
       issue: async (number) => {
         const { title, body, state, html_url } = await call("GET", at(`/issues/${number}`));
         return { title, body, open: state === "open", url: html_url };
@@ -84,12 +98,8 @@ export function harness({ kind, url, api, tokens, space, dialect, more = {} }) {
     createRepo,
     /** The `trackers:` of the operator's config. */
     trackers: { [kind]: { url, tokenEnv, ...more } },
-    /** The same for `createForges`, which wants both forges. */
-    settings: {
-      github: { url: "http://127.0.0.1:1", tokenEnv: "GITHUB_TOKEN" },
-      gitea: { url: null, tokenEnv: "GITEA_TOKEN" },
-      [kind]: { url, tokenEnv, ...more },
-    },
+    /** The same with its defaults, for `createSources`. */
+    settings: settingsWith({ [kind]: { url, tokenEnv, ...more } }),
     /** For the daemon's environment. */
     env: { [tokenEnv]: tokens.bot },
     /** The same, when someone lends the daemon their own token. */

@@ -1,6 +1,6 @@
-import { spawn } from "node:child_process";
 import { chmodSync } from "node:fs";
 import { join } from "node:path";
+import { gitBackend } from "../forge/bare-repository.js";
 import { write } from "../scratch.js";
 import { Answer } from "./route.js";
 import { changed, emit } from "./webhooks.js";
@@ -68,7 +68,7 @@ const mayPush = (world, login, from) =>
   world.mayWrite(login, from) ||
   openPullsFrom(world, from).some(({ repo, issue }) => issue.pull.editable && world.mayWrite(login, repo));
 
-/** Smart HTTP, by git's own CGI program. Every repository is private. */
+/** Every repository is private. */
 export async function serveGit(world, { request, url, login, bytes, fromHarness }, name, rest) {
   if (!login) return new Answer(401, "Invalid username or token.", { "www-authenticate": 'Basic realm="GitHub"' });
   const repo = world.findRepo(name) ?? world.formerRepo(name);
@@ -80,27 +80,7 @@ export async function serveGit(world, { request, url, login, bytes, fromHarness 
   const rule = world.signedCommits ? "signed" : world.denied.has("workflows") && "workflows";
   const hooks = rule && !fromHarness ? ["-c", `core.hooksPath=${join(world.space.root, rule)}`] : [];
   const settings = ["-c", "receive.hideRefs=refs/pull", "-c", "uploadpack.allowAnySHA1InWant=true", ...hooks];
-  const backend = spawn("git", [...settings, "http-backend"], {
-    stdio: ["pipe", "pipe", "ignore"],
-    env: {
-      ...world.space.env,
-      GIT_PROJECT_ROOT: repo.dir,
-      GIT_HTTP_EXPORT_ALL: "1",
-      GIT_PROTOCOL: request.headers["git-protocol"] ?? "",
-      PATH_INFO: rest,
-      QUERY_STRING: url.search.slice(1),
-      REQUEST_METHOD: request.method,
-      REMOTE_USER: login,
-      CONTENT_TYPE: request.headers["content-type"] ?? "",
-      HTTP_CONTENT_ENCODING: request.headers["content-encoding"] ?? "",
-    },
-  });
-  backend.stdin.on("error", () => {}).end(bytes);
-  const output = Buffer.concat(await backend.stdout.toArray());
+  const answer = await gitBackend({ request, url, login, bytes }, repo.dir, rest, settings, world.space.env);
   if (rest === "/git-receive-pack") pushed(world, repo);
-
-  const split = output.indexOf("\r\n\r\n");
-  const lines = output.subarray(0, split).toString().split("\r\n");
-  const { Status = "200", ...headers } = Object.fromEntries(lines.map((line) => line.split(": ")));
-  return new Answer(Number.parseInt(Status, 10), output.subarray(split + 4), headers);
+  return new Answer(answer.status, answer.body, answer.headers);
 }

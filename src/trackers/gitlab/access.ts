@@ -1,0 +1,32 @@
+import { z } from "zod";
+import type { Access } from "../../engine/ports/feed.js";
+import { tolerate } from "../forge/failures.js";
+import { words as common } from "../words.js";
+import type { Project } from "./project.js";
+import { words } from "./words.js";
+
+const DEVELOPER = 30;
+
+const member = z.object({ access_level: z.number() });
+const token = z.object({ scopes: z.array(z.string()) });
+
+/** The role may come from the project, from a group above it, or from a group that it is shared with. */
+export async function isDeveloper(project: Project): Promise<boolean> {
+  const found = await project.get(`/members/all/${(await project.us()).id}`, member).catch(tolerate(404));
+  return (found?.access_level ?? 0) >= DEVELOPER;
+}
+
+export async function accessTo(project: Project, variable: string): Promise<Access> {
+  const details = await project.details();
+  const { username: login } = await project.us();
+  // An OAuth token cannot ask about itself.
+  const own = await project.http.json("GET", "/personal_access_tokens/self", token).catch(tolerate(400, 401, 403, 404));
+  const lacks = [
+    !(await isDeveloper(project)) && common.lacks.push(login, project.name),
+    own?.scopes.includes("api") === false && words.lacks.scope(variable),
+    details.archived && common.lacks.archived(project.name),
+    details.issues_enabled === false && common.lacks.issues(project.name),
+    details.merge_requests_enabled === false && words.lacks.mergeRequests(project.name),
+  ];
+  return { login, lacks: lacks.filter((lack) => typeof lack === "string") };
+}
