@@ -40,7 +40,9 @@ function linkContract(start) {
     const { name, bytes } = await tracker.attachment(link, 10);
     expect([name, Buffer.from(bytes).toString()]).toEqual(["trace.txt", "0123456789"]);
     await expect(tracker.attachment(link, 9)).rejects.toThrow("over the limit");
-    await expect(tracker.attachment(link.replace(/[\da-f]{12}(?=$|\/trace)/, "0".repeat(12)), 10)).rejects.toThrow("it is gone");
+    await expect(tracker.attachment(link.replace(/[\da-f]{12}(?=$|\/trace)/, "0".repeat(12)), 10)).rejects.toThrow(
+      "it is gone",
+    );
 
     using requests = vi.spyOn(globalThis, "fetch").mockRejectedValue(new Error("Nothing may be asked for"));
     for (const other of [

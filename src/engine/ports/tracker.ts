@@ -5,7 +5,7 @@ import type { Feed } from "./feed.js";
 import type { TriggerSource } from "./triggers.js";
 
 /** Where the tickets of one repository or project live, with their comments. */
-export interface Tracker extends Comments {
+export interface TrackerPort extends Comments {
   ticket(number: number): Promise<Ticket>;
   /** The ticket of this source that a link, or a name such as `#12`, points to. It need not exist. */
   ticketAt(link: string): number | null;
@@ -17,4 +17,4 @@ export { type NewReview, STATUS_NAME } from "./code-host.js";
 export type { Activity, Cursor } from "./feed.js";
 export type Forge = Pulls & Feed & { triggers: TriggerSource };
 /** All of a source in one object. */
-export type WholeSource = Tracker & Omit<CodeHost, "forge"> & { forge: Forge | null };
+export type Tracker = TrackerPort & Omit<CodeHost, "forge"> & { forge: Forge | null };
