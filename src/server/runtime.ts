@@ -26,6 +26,8 @@ export interface RuntimeOptions {
   daemon: boolean;
   log: Ports["log"];
   askPermission?: (request: { title: string }) => Promise<boolean>;
+  /** Puts stand-ins in the place of the agents and the commands. */
+  replace?: (ports: Pick<Ports, "agents" | "workspace">) => typeof ports;
 }
 
 export interface Runtime {
@@ -41,14 +43,8 @@ const REFILL_EVERY_MS = 60_000;
 const SETTINGS_EVERY_MS = 2000;
 
 /** Plugs the adapters into the engine. */
-export async function openRuntime({
-  home,
-  env,
-  settings,
-  daemon,
-  log,
-  askPermission,
-}: RuntimeOptions): Promise<Runtime> {
+export async function openRuntime(options: RuntimeOptions): Promise<Runtime> {
+  const { home, env, settings, daemon, log, askPermission } = options;
   const { config } = settings();
   const now = liveParts(settings, { home, env }, log);
   const forges = createForges(config.trackers, env);
@@ -85,6 +81,7 @@ export async function openRuntime({
     following(forEngine, {
       rules: following(() => now().rules),
       ...backing.ports,
+      ...options.replace?.(backing.ports),
       tracker: (repo: string) =>
         repo.startsWith("local:") ? whole(localSource(db, env, repo, machine)) : forges(repo),
       disk,
