@@ -44,6 +44,7 @@ function scriptedTracker(box) {
     ticket: async () => TICKET,
     defaultBranch: async () => "main",
     remote: async () => ({ url }),
+    comments: async () => [],
     postedByUs: async (thread) => comments.filter((comment) => comment.thread === thread),
     async post(thread, body) {
       await script.before("post", body);
@@ -57,6 +58,7 @@ function scriptedTracker(box) {
     forge: {
       openPull: async ({ branch }) => pull(branch),
       finishPull: async () => {},
+      stopAutoMerge: async () => false,
       pull: async (number) => pull(`the-loop/issue-${number - 1000}`),
       fileUrl: (commit, path) => `${commit}/${path}`,
     },

@@ -32,7 +32,7 @@ export function simulatedAgents(world, pause) {
       const conversation = request.conversation && random.odds(0.9) ? request.conversation : `talk-${++world.turns}`;
       const fault = (kind) => ({ conversation, usage, fault: { kind, message: kind } });
       if (signal.aborted) return fault("error");
-      const prompt = await request.prompt(conversation !== request.conversation);
+      const { text: prompt } = await request.prompt(conversation !== request.conversation);
       world.prompts.push(prompt);
       const { files } = checkouts.get(request.item);
       const way = world.calm ? "work" : random.weighted(WAYS);

@@ -23,7 +23,7 @@ test("an ad-hoc task ends in one pull request, though the daemon is restarted at
   const pulls = await repo.pulls();
   expect(pulls).toMatchObject([{ state: "open", draft: false, author: "bot", base: "main", branch: it.branch }]);
   expect(pulls[0].title).toBe("Add a greeting");
-  for (const part of [`Closes #${it.number}`, "Add a greeting"]) expect(pulls[0].body).toContain(part);
+  for (const part of [`Closes #${it.number}`, "Add a farewell"]) expect(pulls[0].body).toContain(part);
   expect(pulls[0].body).toContain("chosen by alice. No automated review ran");
   expect(done.pullRequest.number).toBe(pulls[0].number);
   expect(await repo.file(it.branch, it.file)).toBe("hello\ngoodbye\n");
