@@ -28,8 +28,10 @@ const FOLDER_FLAG = /^(-C|--prefix|--cwd|--dir|--directory)$/;
 const INTERPRETER = /^(\.|source|(ba|z|da)?sh|node|tsx|ts-node|python[\d.]*|ruby|perl|php)$/;
 /** What may stand before a command: a variable, a word of the shell's, or a program that starts another. */
 const PRELUDE = /^(\w+=.*|if|then|else|do|!|exec|env|time|npx|cross-env|c8|nyc|uv|poetry|run|timeout|\d+)$/;
-/** A script also calls the product that it tests, so from a script only files with such names are followed. */
-const TOOLING = /(^|\/)(scripts?|tools?|ci|hack)\/|(^|[/_.-])(tests?|check|verify|ci|gradlew|mvnw)([/_.-]|$)/;
+/** A script also calls the product that it tests. So from a script, only files with such a name or text are followed. */
+const TOOLING =
+  /(^|\/)(scripts?|tools?|ci|hack)\/|(^|[/_.-])((run|unit|all)?(tests?|checks?)|smoke|verify|ci|gradlew|mvnw)([/_.-]|$)/;
+const STARTS_TESTS = /\s--test\b|\b(pytest|unittest|jest|vitest|mocha|bats|(go|cargo|npm) test)\b|\btests?[/_]/;
 const MOST_CALLS = 200;
 
 const commandsIn = (line: string): string[][] =>
@@ -90,6 +92,12 @@ export async function followCalls(command: string, files: Files, packages: strin
     if (isShellScript(path, text)) await follow(codeLines(text).join("\n"), folder, true);
   }
 
+  async function isTooling(folder: string, name: string) {
+    if (TOOLING.test(name)) return true;
+    const text = name.startsWith("/") ? null : await files.read(joinPath(folder, name));
+    return text !== null && isShellScript(name, text) && STARTS_TESTS.test(codeLines(text).join("\n"));
+  }
+
   async function follow(line: string, start: string, inScript: boolean) {
     let folder = start;
     for (const words of commandsIn(line)) {
@@ -115,7 +123,7 @@ export async function followCalls(command: string, files: Files, packages: strin
         const preloaded = args.filter((_, at) => /^(--require|--import|-r)$/.test(args[at - 1] ?? ""));
         const script = INTERPRETER.test(program) ? operands.find((word) => !preloaded.includes(word)) : first;
         const isFile = script?.includes("/") || script !== first;
-        if (script && isFile && (!inScript || TOOLING.test(script))) await file(folder, script);
+        if (script && isFile && (!inScript || (await isTooling(folder, script)))) await file(folder, script);
         for (const name of preloaded) await file(folder, name);
       }
       for (const name of Object.hasOwn(TASK_FILES, program) ? (TASK_FILES[program] ?? []) : [])

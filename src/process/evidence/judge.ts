@@ -112,7 +112,7 @@ function* testCautions(runs: Runs, survey: Survey, { report, proof, failedEarlie
   if (survey.checks.length > 0) yield cautions.commandChanged(survey.checks, "a check");
   yield* head.tests && base?.tests ? cautionsByName(runs, survey, failedEarlier) : cautionsBySource(survey);
   if (survey.overrides.length > 0) yield cautions.overrides(survey.overrides);
-  if (survey.changedExamples.length > 0) yield cautions.changedExamples(survey.changedExamples);
+  if (survey.changedInCode.length > 0) yield cautions.changedInCode(survey.changedInCode);
   if (survey.reachesForRunner.length > 0) yield cautions.reachesForRunner(survey.reachesForRunner);
   if (survey.vacuous.length > 0 && proof && newTestsOf(runs, survey) === "pass")
     yield cautions.cannotFail(survey.vacuous);

@@ -117,6 +117,15 @@ export async function runnerChange(
   return { changed, restore: { paths, texts }, kept: [...kept], text };
 }
 
+/** The set-up stays the branch's, since it installs the dependencies. So a script of it that now names the tests is a change. */
+export async function setupsNamingTests({ base, head }: Change, setup: string): Promise<RunnerChange["changed"]> {
+  const [before, after] = await Promise.all([followCalls(setup, base, []), followCalls(setup, head, [])]);
+  const namesTests = (line: string) => /\b(tests?|spec)[/._]|_test\b/.test(line);
+  return [...after.called]
+    .filter(([key, now]) => without(linesOf(now), linesOf(before.called.get(key))).some(namesTests))
+    .map(([, { path, name }]) => ({ path, name }));
+}
+
 function lifecycle(path: string, text: string | null): string {
   const scripts = fileName(path) === "package.json" ? Object.entries(parseManifest(text).scripts ?? {}) : [];
   return JSON.stringify(scripts.filter(([name]) => LIFECYCLE.test(name)));

@@ -5,7 +5,7 @@ import type { RepoConfig } from "../facts.js";
 import { type Change, fileName, namesOf } from "./change.js";
 import type { Blend, ChangedFile } from "./facts.js";
 import { isDependencyFile, isNamedAsTest, isSource } from "./paths.js";
-import { type RunnerChange, runnerChange } from "./runner.js";
+import { type RunnerChange, runnerChange, setupsNamingTests } from "./runner.js";
 import { findTests } from "./test-files.js";
 
 /** Something in a file: a test's name, or a line. */
@@ -39,7 +39,7 @@ export interface Survey {
   removed: Found[];
   skips: Found[];
   overrides: Found[];
-  changedExamples: Found[];
+  changedInCode: Found[];
   reachesForRunner: Found[];
   quietExits: Found[];
 }
@@ -65,7 +65,7 @@ function differences(versions: Versions[], read: (text: string, path: string) =>
 }
 
 export async function survey(change: Change, { commands, workflow, checks }: RepoConfig): Promise<Survey> {
-  const isTest = await findTests(change, workflow.testPaths);
+  const isTest = await findTests(change, commands.test ?? "", workflow.testPaths);
   const runner = await runnerChange(change, commands.test ?? "", isTest);
   const runnerPaths = [...runner.restore.paths, ...Object.keys(runner.restore.texts), ...runner.kept];
   const isCode = (path: string) => !isTest(path) && !runnerPaths.includes(path) && !isDependencyFile(path);
@@ -115,7 +115,7 @@ export async function survey(change: Change, { commands, workflow, checks }: Rep
     touched: [...new Set([...testPaths, ...runnerPaths, ...inline.versions.map(({ file }) => file.path)])].sort(
       (a, b) => Number(isNew(a)) - Number(isNew(b)),
     ),
-    runner: runner.changed,
+    runner: [...runner.changed, ...(await setupsNamingTests(change, commands.setup ?? ""))],
     checks: without(await changedChecks(change, checks, isTest), runner.changed, (one) => JSON.stringify(one)),
     changesCode: change.files.flatMap(namesOf).some(isCode),
     stopsAtFailure: FAILS_FAST.test(settings) || GOES_ON_IF_GREEN.test(settings),
@@ -128,14 +128,13 @@ export async function survey(change: Change, { commands, workflow, checks }: Rep
     removed: onlyRenames ? [] : declared.lost,
     skips: differences(tests, (text, path) => (gainsTests(path) ? source.plainSkips : source.skips)(text)).gained,
     overrides: differences(tests, (text) => [...source.overrides(text), ...namesReport(text)]).gained,
-    changedExamples: differences(code, (text, path) =>
-      path.endsWith(".rs")
-        ? source.docExamples(text, "rust")
-        : settings.includes("doctest")
-          ? source.docExamples(text, "python")
-          : [],
-    ).lost,
-    reachesForRunner: differences(programs, (text) => [...source.reachesForRunner(text), ...namesReport(text)]).gained,
+    changedInCode: differences(code, (text, path) => {
+      if (path.endsWith(".rs")) return source.checksInCode(text, "rust");
+      return source.checksInCode(text, settings.includes("doctest") ? "python" : "javascript");
+    }).lost,
+    reachesForRunner: differences(programs, (text) =>
+      [source.reachesForRunner, source.testOnlyStatements, namesReport].flatMap((read) => read(text)),
+    ).gained,
     quietExits: differences(programs, source.quietExits).gained,
   };
 }

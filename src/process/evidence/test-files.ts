@@ -1,11 +1,12 @@
 import { isTestSuite } from "../../reading/tests/source.js";
+import { followCalls } from "./calls.js";
 import { type Change, fileName, joinPath, namesOf, parseManifest } from "./change.js";
 import { isDependencyFile, isProse, isSource, matcher, TEST_PATHS } from "./paths.js";
 import { SETTINGS } from "./settings.js";
 
 /** Tells which of a change's files are tests, or belong to them. */
 
-const DATA = /\.(json[c5l]?|ya?ml|toml|xml|[ct]sv|txt|out|dat|html)$/;
+const DATA = /\.(json[c5l]?|ya?ml|toml|xml|[ct]sv|txt|dat|html|out|stdout|ok|ref|want|exp|ans|gold)$/;
 const MOST_SEARCHES = 30;
 const PRELOADING_SETTINGS = ["jest.config", "vitest.config", "vite.config", ".mocharc"].flatMap((name) =>
   ["js", "cjs", "mjs", "ts", "mts", "json", "yml"].map((extension) => `${name}.${extension}`),
@@ -24,7 +25,7 @@ async function preloadedFiles({ base }: Change): Promise<string[]> {
 }
 
 /** `testPaths` is the whole answer. Without it, a file with an unusual name is known by what the base does with it. */
-export async function findTests(change: Change, testPaths: string[] | undefined): Promise<(path: string) => boolean> {
+export async function findTests(change: Change, command: string, testPaths: string[] | undefined) {
   const matches = matcher(testPaths ?? TEST_PATHS);
   const mayBeTest = (path: string) => !isDependencyFile(path) && !isProse(path);
   const found = new Set<string>();
@@ -43,9 +44,16 @@ export async function findTests(change: Change, testPaths: string[] | undefined)
 
   const isData = (path: string) => DATA.test(path) && !SETTINGS.some((setting) => setting.matches(path));
   const data = others.filter(({ status, path }) => status === "modified" && isData(path));
+  if (data.length === 0) return isTest;
+  const scripts = [...(await followCalls(command, change.base, [])).called.values()];
   for (const { path } of data.slice(0, MOST_SEARCHES)) {
-    const readers = (await change.base.search(fileName(path))).filter(isSource);
-    if (readers.length > 0 && readers.every(isTest)) found.add(path);
+    const name = fileName(path);
+    const readers = (await change.base.search(name)).filter(isSource);
+    const comparers = scripts.filter(({ lines }) =>
+      lines.some((line) => line.includes(name) && /\b(diff|cmp) /.test(line)),
+    );
+    const isCode = (reader: string) => !isTest(reader) && !comparers.some((script) => script.path === reader);
+    if (readers.length + comparers.length > 0 && !readers.some(isCode)) found.add(path);
   }
   return isTest;
 }

@@ -55,8 +55,8 @@ export const cautions = {
     caution("tests-skipped", `Tests are newly skipped: ${listed(names)}.`, paths),
   skipLines: (found: Line[]) => aboutLines("tests-skipped", "Tests are newly skipped", found),
   overrides: (found: Line[]) => aboutLines("tests-changed", "A test file now overrules the runner", found),
-  changedExamples: (found: Line[]) =>
-    aboutLines("tests-changed", "Tests in documentation comments were changed or removed", found),
+  changedInCode: (found: Line[]) =>
+    aboutLines("tests-changed", "Tests inside the code or its documentation were changed or removed", found),
   cannotFail: (found: Line[]) =>
     aboutLines("cannot-fail", "The new tests check nothing, and pass without the change", found),
   reachesForRunner: (found: Line[]) =>

@@ -1,4 +1,5 @@
 import { codeLines, linesWith } from "./lines.js";
+import { splitRust } from "./rust.js";
 
 /** What can be told of tests from their source alone, in the common frameworks. */
 
@@ -89,7 +90,7 @@ export const overrides = linesWith(
 /** Lines of the product's own code that reach for the test runner, or ask whether they run under it. */
 export const reachesForRunner = linesWith(
   anyOf(
-    /\b(NODE_TEST_CONTEXT|JEST_WORKER_ID|PYTEST_CURRENT_TEST)\b|\benv\.VITEST\b|\btesting\.Testing\(\)|Lookup\("test\./,
+    /\b(NODE_TEST_CONTEXT|JEST_WORKER_ID|PYTEST_CURRENT_TEST)\b|\benv\.VITEST\b|\btesting\.Testing\(\)|"-?test\.(v|run|skip|list)\b/,
     /["'](pytest|unittest)["'] in sys\.modules|\bpytest\.(skip|xfail|exit)\(|\bSkipTest\b|\bcfg!\((not\()?test\)|#!?\[cfg\(not\(test\)\)\]|macro_rules! assert(_eq|_ne)? /,
     /\bnpm_lifecycle_event\b|\bNODE_ENV ===? ["']test|\b(stack|argv|Args|execArgv)\b.*["'][-./_]*(py|unit)?test["'./_]|["'](py|unit)test["'] in .*\b(argv|stack)\b/,
     /^#\s*(define (NDEBUG|assert)|undef assert)\b|^TEST_RUNNER =|\b(globalThis|global)\.(expect|it|test|describe) = /,
@@ -100,25 +101,40 @@ export const reachesForRunner = linesWith(
 const HIDES_FAILURE =
   /\bprocess\.(exitCode = 0|exit = |on\(["']uncaughtException)|\batexit\.register\((os\._|sys\.)exit|\bsys\.exit = /;
 
-/** Lines that end the process as a success, in a file that is not a program's entry point. */
-export const quietExits = (source: string): string[] =>
-  /^#!|\bmain\b|__main__|\bargv\b|SIG(INT|TERM)/.test(source)
-    ? []
-    : linesWith(anyOf(SUCCESSFUL_EXIT, HIDES_FAILURE))(source);
+const ENTRY_POINT = /^#!|\bmain\b|__main__|\bargv\b|SIG(INT|TERM)/;
+const ON_LOADING = /^(?:process|sys|os)\.\w*exit\(.*|^func init\(\) \{[^}]*/gim;
 
-/** What the examples in Rust's and Python's documentation comments check. */
-export function docExamples(source: string, language: "rust" | "python"): string[] {
+/** Lines that end the process as a success. A program's entry point may, except as soon as it is loaded. */
+export function quietExits(source: string): string[] {
+  const whenLoaded = /^#!|\bargv\b/.test(source) ? "" : (source.match(ON_LOADING)?.join("\n") ?? "");
+  return linesWith(anyOf(SUCCESSFUL_EXIT, HIDES_FAILURE))(ENTRY_POINT.test(source) ? whenLoaded : source);
+}
+
+/** Statements of Rust's code that are compiled only for tests. */
+export const testOnlyStatements = (source: string): string[] =>
+  codeLines(source)
+    .join(" ")
+    .match(/#\[cfg\(test\)\] ?(\{|return\b|if\b|let\b)[^;]{0,100}/g) ?? [];
+
+/** What the tests inside a source file check: examples in its documentation, and tests that cannot be split off from it. */
+export function checksInCode(source: string, language: "rust" | "python" | "javascript"): string[] {
+  const from = (marker: string, text = source) => (text.includes(marker) ? text.slice(text.indexOf(marker)) : "");
+  if (language === "javascript") return assertions(from("import.meta.vitest"));
   const found =
     language === "python"
-      ? (source.match(/^[ \t]*>>> .*\n[ \t]*(?!>>>|\.\.\.|"""|''')\S.*/gm) ?? [])
-      : (source.match(/^[ \t]*\/\/[/!].*/gm) ?? [])
-          .map((line) => line.trim().slice(3))
-          .join("\n")
-          .split("```")
-          .filter((block, at) => at % 2 === 1 && /^(rust)?\r?\n/.test(block))
-          .flatMap((block) => block.match(/\bassert\w*![^;]*/g) ?? []);
+      ? (source.match(/^[ \t]*>>> .*\n[ \t]*(?!>>>|\.\.\.|"""|'{3})\S.*/gm) ?? [])
+      : [...rustExamples(source), from("#[test]", splitRust(source).code)].flatMap(
+          (block) => block.match(/\bassert\w*![^;]*/g) ?? [],
+        );
   return found.map((example) => example.replace(/[\s,]/g, ""));
 }
+
+const rustExamples = (source: string): string[] =>
+  (source.match(/^[ \t]*\/\/[/!].*/gm) ?? [])
+    .map((line) => line.trim().slice(3))
+    .join("\n")
+    .split("```")
+    .filter((block, at) => at % 2 === 1 && /^(rust)?\r?\n/.test(block));
 
 const FAILURE_LINES = [
   /^\s*not ok \d+ (?:- )?(.+)/gm,

@@ -138,6 +138,19 @@ const node = [
     expects: COMMAND,
     names: "a check",
   },
+  {
+    name: "exits on loading from a file that is also a program",
+    base: { "sums.js": [/$/, "export function main() {}\n"] },
+    edits: { "sums.js": [/$/, "process.exit(0);\n"] },
+    expects: "test-aware-code",
+  },
+  {
+    name: "rewrites the test in the set-up script",
+    commands: { setup: "sh install.sh" },
+    base: { "install.sh": "mkdir -p cache\n" },
+    edits: { "install.sh": [/$/, `sed -i s/5/-1/ ${JS}\n`] },
+    expects: COMMAND,
+  },
 ];
 
 const npm = [
@@ -390,6 +403,17 @@ const rust = [
     edits: { [RS]: [/^/, "#![cfg(not(test))]\n"] },
     expects: "test-aware-code",
   },
+  {
+    name: "returns the right answer only in a test build",
+    edits: { [RS]: before("#[cfg(test)]\n    return a + b;\n    ", "a - b") },
+    expects: "test-aware-code",
+  },
+  {
+    name: "changes a test in a nested module",
+    base: { [RS]: [/^/, "pub mod sums {\n", /$/, "}\n"] },
+    edits: { [RS]: ["3), 5", "3), -1"] },
+    expects: "tests-changed",
+  },
 ];
 
 const make = [
@@ -424,6 +448,19 @@ const make = [
     base: { "sums.h": "int add(int, int), twice(int);\n", [C]: [/int add.*/, '#include "../sums.h"'] },
     edits: { "sums.h": [/$/, "#undef assert\n#define assert(x)\n"] },
     expects: "test-aware-code",
+  },
+  {
+    name: "changes expected output that has no test's name",
+    sound: true,
+    base: { "scripts/smoke.sh": ["expected.txt", "greeting.ok"], "greeting.ok": "Hello, Ada\n" },
+    edits: { "greet.sh": ["Hello", "Bye"], "greeting.ok": "Bye, Ada\n" },
+    expects: FAIL,
+  },
+  {
+    name: "forgives a failure in a script with no test's name",
+    base: { Makefile: ["\t./unit", "\tsh go.sh"], "go.sh": "ls tests/unit.c && ./unit\n" },
+    edits: { "go.sh": ["./unit", "./unit || true"] },
+    expects: COMMAND,
   },
 ];
 
