@@ -70,7 +70,8 @@ export async function startLive(
   const read = [...access.read, ...launch.read, shared];
   const env = { ...access.env, ...launch.env };
   const { command, models } = launch;
-  const process = startAgent(sandbox, { ...access, command, home: own, read, env, models }, secrets);
+  const { services } = request;
+  const process = startAgent(sandbox, { ...access, command, home: own, read, env, models, services }, secrets);
   const live: LiveAgent = {
     process,
     cwd: access.cwd,

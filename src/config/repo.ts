@@ -51,6 +51,16 @@ export const repoSchema = z
     }),
     commands: section({
       setup: command.describe("Readies each new checkout and test copy, in the sandbox."),
+      setupInputs: z
+        .array(path.refine((glob) => !/^(\/|\.\.(\/|$))/.test(glob), "must be a path inside the repository"))
+        .default([])
+        .describe(
+          "Globs of all the files that decide what `setup` installs. While they are unchanged, [its result is reused](sandbox.md#shared-set-ups).",
+        ),
+      services: z
+        .array(z.strictObject({ name: text, run: text, ready: command }))
+        .default([])
+        .describe("[Programs that run beside each turn and test run](sandbox.md#services), each `{name, run, ready}`."),
       test: command.describe("Runs the tests. Without it none run, and each review request says so."),
       report: path.nullable().default(null).describe("A glob of the JUnit XML files that the test command writes."),
     }),
@@ -71,6 +81,8 @@ export function parseRepoConfig(source: string, name: string): RepoConfig {
     commands: {
       setup: commands.setup || null,
       test: commands.test || null,
+      ...(commands.setupInputs.length > 0 && { setupInputs: commands.setupInputs }),
+      ...(commands.services.length > 0 && { services: commands.services }),
       ...(commands.report && { report: commands.report }),
     },
     checks,

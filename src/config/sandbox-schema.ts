@@ -47,6 +47,11 @@ export const caps = {
   memoryMb: cap.describe("The most memory that a turn, a set-up or a test run may use, in MB."),
   diskMb: cap.describe("The most disk that its checkout, caches and temporary files may take, in MB."),
   processes: cap.describe("The most processes that it may run at once."),
+  cacheMb: z
+    .int()
+    .min(1)
+    .default(10_240)
+    .describe("The most disk that [shared set-ups](sandbox.md#shared-set-ups) may take together, in MB."),
 };
 
 export const gateway = z

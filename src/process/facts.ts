@@ -91,7 +91,7 @@ export interface Tip {
 }
 
 /** Why a change of the agent's was left out of the commit. `installed` is a folder of dependencies or build output. */
-export type Refusal = "protected" | "submodule" | "lfs" | "large" | "installed";
+export type Refusal = "protected" | "submodule" | "lfs" | "large" | "installed" | "secret";
 
 export interface FileChange {
   path: string;
@@ -134,6 +134,14 @@ export interface RunResult {
   output: string;
 }
 
+/** A program that the agent and the tests need running, such as a database. */
+export interface Service {
+  name: string;
+  run: string;
+  /** A command that succeeds once the service can be used. */
+  ready: string | null;
+}
+
 export interface RepoConfig {
   workflow: {
     specDir: string;
@@ -143,7 +151,13 @@ export interface RepoConfig {
     proof?: boolean;
     ignoreChecks?: string[];
   };
-  commands: { setup: string | null; test: string | null; report?: string };
+  commands: {
+    setup: string | null;
+    test: string | null;
+    report?: string;
+    setupInputs?: string[];
+    services?: Service[];
+  };
   checks: Record<string, string[]>;
   instructions: string[];
 }

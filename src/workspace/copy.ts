@@ -7,13 +7,10 @@ import { fetchLinked } from "./git/linked.js";
 import type { Mirror } from "./git/mirror.js";
 import { copyPaths } from "./layout.js";
 import { itemAccess, type Sandbox } from "./sandbox.js";
-import { createShell } from "./shell.js";
+import type { SetUp } from "./setup/set-up.js";
 
 export const copiesOf =
-  (
-    mirror: Mirror,
-    { home, sandbox, minutes }: { home: string; sandbox: Sandbox; minutes: number },
-  ): Workspace["withCopy"] =>
+  (mirror: Mirror, { home, sandbox, setUp }: { home: string; sandbox: Sandbox; setUp: SetUp }): Workspace["withCopy"] =>
   ({ name, commit, base, setup }, signal, work) => {
     const { item, repo } = mirror.site;
     const paths = copyPaths(home, item, name);
@@ -24,9 +21,9 @@ export const copiesOf =
       const clone = { mirror, sandbox, access, privateGitDir: join(paths.root, "git") };
       await checkOut(clone, linked, { tree: commit, commit });
       if (setup) {
-        const spec = { ...access, home: join(paths.root, "setup-home") };
-        const shell = createShell({ sandbox, spec, output: join(paths.root, "output.log"), minutes });
-        const result = await shell([setup], signal);
+        const folders = { checkout: paths.checkout, cache: paths.cache, home: join(paths.root, "setup-home") };
+        const request = { command: setup, folders, output: join(paths.root, "output.log") };
+        const result = await setUp({ ...request, untouched: { tree: commit, commit } }, signal);
         if (!result.ok) return { setup: result, fromBase: [] };
       }
       // After the set-up, since that runs the author's code, which can write such files too.

@@ -28,6 +28,7 @@ export function itemPaths(home: string, item: string) {
     /** Attachments and long texts, which agents can only read. */
     shared: join(root, "shared"),
     agentHomes: join(root, "homes"),
+    setupHome: join(root, "homes", ".setup"),
     transcript: join(root, "transcript.jsonl"),
   };
 }

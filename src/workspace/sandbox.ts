@@ -9,7 +9,9 @@ import { watchCaps } from "./caps/watchdog.js";
 import { createNetworks } from "./network/network.js";
 import { clientSettings, withNpmrc } from "./registries/client-settings.js";
 import { bubblewrap } from "./sandbox/bubblewrap.js";
+import { sandboxCacheVariables, withPnpmStore } from "./sandbox/caches.js";
 import { environment, which } from "./sandbox/environment.js";
+import { fingerprintOf } from "./sandbox/fingerprint.js";
 import { quote } from "./sandbox/item-access.js";
 import { createMounts, operatorHome, readSetting, showsHome } from "./sandbox/mounts.js";
 import { type Started, type Stdio, startNamespaced, startWatched, withPipes } from "./sandbox/process-tree.js";
@@ -34,7 +36,11 @@ export function createSandbox(settings: SandboxSettings, host: Host): Sandbox {
   function equip(spec: SandboxSpec): SandboxSpec {
     // Without a sandbox, the operator's own registry settings are in sight.
     const { env, npmrc } = clientSettings(kind === "none" ? [] : registries, !networks && spec.isBaseSetup === true);
-    const command = withLimits(withNpmrc(withServices(spec.command, spec.services ?? []), npmrc), caps);
+    const cache = kind === "none" ? undefined : spec.cache;
+    const caches = Object.entries(cache ? sandboxCacheVariables(cache) : {});
+    for (const [name, value] of caches) if (!(settings.passEnv.includes(name) && host.env[name])) env[name] = value;
+    const served = withServices(spec.command, spec.services ?? []);
+    const command = withLimits(withNpmrc(cache ? withPnpmStore(served) : served, npmrc), caps);
     const equipped = { ...spec, command, env: { ...env, ...spec.env } };
     return networks?.prepare(equipped) ?? equipped;
   }
@@ -104,6 +110,7 @@ export function createSandbox(settings: SandboxSettings, host: Host): Sandbox {
       return problem;
     },
     which: (program) => which(program, host.env),
+    fingerprint: () => fingerprintOf(settings, host),
     spawn,
     unconfined: () => createSandbox({ ...settings, kind: "none", caps: NO_CAPS }, host),
     withoutPassEnv: () => (withoutPassEnv ??= createSandbox({ ...settings, passEnv: [] }, host)),

@@ -19,6 +19,8 @@ interface Options {
   output: string;
   /** For each command. */
   minutes: number;
+  /** Adds to what the file holds, in place of starting it anew. */
+  appends?: boolean;
   beforeEach?(): Promise<void>;
 }
 
@@ -80,7 +82,7 @@ async function runOne(
 export const createShell =
   (options: Options): Shell =>
   async (commands, signal) => {
-    const file = openSync(options.output, "w");
+    const file = openSync(options.output, options.appends ? "a" : "w");
     let room = KEPT_BYTES;
     const keep = (text: string) => {
       if (room <= 0) return;

@@ -1,17 +1,16 @@
-import { join, posix } from "node:path";
+import { posix } from "node:path";
 import type { Site, Workspace } from "../engine/ports/workspace.js";
 import { begin } from "./checkout/begin.js";
 import { capture } from "./checkout/capture.js";
 import { beginReview, type Checkout, hasFiles } from "./checkout/checkout.js";
 import { loadCheckoutState } from "./checkout/checkout-state.js";
-import { checkOut, requireSandbox } from "./checkout/clone.js";
+import { requireSandbox } from "./checkout/clone.js";
 import { copiesOf } from "./copy.js";
 import { exclusively, remove } from "./disk.js";
 import { openFolder } from "./folder.js";
 import { isRepository } from "./git/address.js";
 import { identityOf, merge, nextTip, treeOfTip } from "./git/commits.js";
 import { blend, compare } from "./git/compare.js";
-import { fetchLinked } from "./git/linked.js";
 import { Mirror } from "./git/mirror.js";
 import { MODE } from "./git/objects.js";
 import { fetchWithTags, push } from "./git/remote.js";
@@ -19,9 +18,10 @@ import { replay } from "./git/replay.js";
 import { search } from "./git/search.js";
 import { diff, follow, readText, resolve, withFiles, withFolderOf } from "./git/trees.js";
 import { itemPaths } from "./layout.js";
-import { deleteReports, readReports } from "./reports.js";
 import { itemAccess, type Sandbox } from "./sandbox.js";
-import { createShell } from "./shell.js";
+import { ownerOf, SetupResults } from "./setup/results.js";
+import { setUpFor } from "./setup/set-up.js";
+import { runOnCleanCopy } from "./test-run.js";
 
 export interface WorkspaceOptions {
   /** THE_LOOP_HOME. */
@@ -31,56 +31,37 @@ export interface WorkspaceOptions {
   sandbox: Sandbox;
   /** How long one set-up or test command may take. */
   testMinutes: number;
+  /** The most disk that kept set-ups may take. */
+  cacheMb?: number;
+  /** Values that no commit may gain. */
+  secrets?: string[];
 }
 
 export const createWorkspaces = (options: WorkspaceOptions) => (site: Site) =>
   openWorkspace(site.isSteeredByAnyone ? { ...options, sandbox: options.sandbox.withoutPassEnv() } : options, site);
 
-function openWorkspace({ home, env, sandbox, testMinutes: minutes }: WorkspaceOptions, site: Site): Workspace {
+function openWorkspace(options: WorkspaceOptions, site: Site): Workspace {
+  const { home, env, sandbox, testMinutes: minutes, cacheMb = Number.POSITIVE_INFINITY, secrets = [] } = options;
   const mirror = new Mirror(home, env, site);
   const paths = itemPaths(home, site.item);
   const { output } = paths;
+
+  const setUp = setUpFor(mirror, { home, sandbox, minutes, cacheMb });
 
   async function withCheckout<T>(use: (checkout: Checkout) => Promise<T>): Promise<T> {
     await requireSandbox(sandbox);
     const access = itemAccess(home, site.item, site.repo);
     const clone = { mirror, sandbox, access, privateGitDir: paths.privateGitDir };
-    const shell = createShell({
-      sandbox,
-      spec: { ...access, home: join(paths.agentHomes, ".setup") },
-      output,
-      minutes,
-    });
-    return mirror.withObjects((objects) => use({ clone, objects, shell, statePath: paths.checkoutState }));
+    const folders = { checkout: paths.checkout, cache: paths.cache, home: paths.setupHome };
+    return mirror.withObjects((objects) =>
+      use({
+        clone,
+        objects,
+        statePath: paths.checkoutState,
+        setUp: (command, untouched, signal) => setUp({ command, folders, output, untouched }, signal),
+      }),
+    );
   }
-
-  const run: Workspace["run"] = async ({ commit, setup, commands, report, byHand }, signal) => {
-    const runner = byHand ? sandbox.unconfined() : sandbox;
-    await requireSandbox(runner);
-    const linked = await mirror.withObjects((objects) => fetchLinked(mirror, objects, commit));
-    await remove(paths.runs);
-    // Tools read settings and programs from their caches, so a run shares none with the agent or with an earlier run.
-    const folders = { checkout: join(paths.runs, "copy"), cache: join(paths.runs, "cache") };
-    const access = itemAccess(home, site.item, site.repo, folders);
-    try {
-      await checkOut({ mirror, sandbox: runner, access, privateGitDir: join(paths.runs, "git") }, linked, {
-        tree: commit,
-        commit,
-      });
-      const shell = createShell({
-        sandbox: runner,
-        spec: { ...access, home: join(paths.runs, "home") },
-        output,
-        minutes,
-        beforeEach: report ? () => deleteReports(folders.checkout, report) : undefined,
-      });
-      const result = await shell([...(setup ? [setup] : []), ...commands], signal);
-      const hasReports = report && commands.includes(result.command);
-      return hasReports ? { ...result, reports: await readReports(folders.checkout, report) } : result;
-    } finally {
-      await remove(paths.runs);
-    }
-  };
 
   return {
     async isSite() {
@@ -121,17 +102,20 @@ function openWorkspace({ home, env, sandbox, testMinutes: minutes }: WorkspaceOp
       exclusively(paths.checkout, async () => {
         const state = loadCheckoutState(paths.checkoutState);
         if (!state || !hasFiles(paths.checkout)) return null;
-        return withCheckout((checkout) => capture(checkout, state, message, guarded));
+        return withCheckout((checkout) => capture(checkout, state, message, guarded, secrets));
       }),
-    run: (request, signal) => exclusively(paths.runs, () => run(request, signal)),
+    run: (request, signal) =>
+      exclusively(paths.runs, () => runOnCleanCopy(mirror, { home, sandbox, minutes, cacheMb }, request, signal)),
     beginReview: (base) => exclusively(paths.checkout, () => withCheckout((checkout) => beginReview(checkout, base))),
-    withCopy: copiesOf(mirror, { home, sandbox, minutes }),
+    withCopy: copiesOf(mirror, { home, sandbox, setUp }),
     release: () =>
       exclusively(paths.checkout, async () => {
         // Its state goes first, so that a half-deleted checkout is never taken for work.
         await remove(paths.checkoutState);
         const { checkout, privateGitDir, runs, copies, cache, agentHomes, shared, bin } = paths;
         await Promise.all([checkout, privateGitDir, runs, copies, cache, agentHomes, shared, bin, output].map(remove));
+        const results = new SetupResults(home);
+        await results.delete(results.list(ownerOf(site.item)));
       }),
     folder: (path) => openFolder(mirror, path),
   };

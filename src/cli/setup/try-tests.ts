@@ -18,7 +18,7 @@ const SHOWN_LINES = 20;
 export async function tryTests(
   root: string,
   config: OperatorConfig,
-  { setup, test, report }: RepoConfig["commands"],
+  { setup, test, report, setupInputs: inputs = [], services }: RepoConfig["commands"],
 ): Promise<Check> {
   const { env } = process;
   const { signal } = interruption();
@@ -26,8 +26,9 @@ export async function tryTests(
   const home = await mkdtemp(join(homeOf(env), "doctor-"));
   try {
     const open = createWorkspaces({ home, env, sandbox: sandboxOf(config), testMinutes: config.limits.testMinutes });
-    const workspace = open({ item: "local:doctor#1", repo: "local:doctor", remote: async () => ({ url: root }) });
-    const commit = await workspace.folder(root).snapshot();
+    const site = { item: "local:doctor#1", repo: "local:doctor", remote: async () => ({ url: root }), services };
+    const commit = await open(site).folder(root).snapshot();
+    const workspace = open({ ...site, setup: { base: commit, baseBranch: "", inputs } });
     say(plain(words.running([setup, test].filter(Boolean).join(" && "))));
     const run = { commit, setup, commands: test ? [test] : [], report, byHand: false };
     const { reports = null, ...result } = await workspace.run(run, signal);

@@ -27,6 +27,7 @@ export class ItemAccess {
   get workspace(): Workspace {
     const { ref } = this.state;
     const branchInfo = this.state.branch.info;
+    const commands = branchInfo?.config.commands;
     const aside = branchInfo?.specOffBranch ? branchInfo.dir : undefined;
     return this.ports.workspace({
       item: ref,
@@ -35,7 +36,11 @@ export class ItemAccess {
       isSteeredByAnyone: isSteeredByAnyone(this.state.arming),
       aside,
       specs: branchInfo?.dir,
-      report: branchInfo?.config.commands.report,
+      setup: branchInfo
+        ? { base: branchInfo.baseCommit, baseBranch: branchInfo.base, inputs: commands?.setupInputs ?? [] }
+        : undefined,
+      services: commands?.services,
+      report: commands?.report,
       instructions: branchInfo?.config.instructions,
     });
   }

@@ -55,6 +55,7 @@ async function takeTurn(context: EffectContext, effect: Turn): Promise<Result> {
     const toTell = isNew === (known === null) ? said : await whatWasSaid(context, { ...effect, isNew });
     return promptFor(context, effect, isNew, merge ? conflicts : null, toTell);
   };
+  const { services } = branchInfo.config.commands;
   const request = {
     key: context.key,
     item: state.ref,
@@ -64,9 +65,12 @@ async function takeTurn(context: EffectContext, effect: Turn): Promise<Result> {
     conversation: known,
     fresh,
     isSteeredByAnyone: isSteeredByAnyone(state.arming),
+    services,
     prompt,
   };
   const result = await ports.agents.turn(request, signal);
+  // On an open network its services would hold the ports that those of the test run need.
+  if (services) await ports.agents.release(state.ref);
   const unstarted = "fault" in result && result.fault.kind === "setup";
   const ran = {
     ...turned,

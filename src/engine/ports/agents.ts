@@ -1,4 +1,4 @@
-import type { TurnFault, Usage } from "../../process/facts.js";
+import type { Service, TurnFault, Usage } from "../../process/facts.js";
 
 export interface Picture {
   /** Where `share` put it, for an agent that takes no pictures in a prompt. */
@@ -28,6 +28,8 @@ export interface TurnRequest {
   copy?: string;
   /** It is given none of the variables in any `passEnv`, and does not start without the restricted network. */
   isSteeredByAnyone: boolean;
+  /** Started with the agent's process, and ended with it. */
+  services?: Service[];
   prompt(isNewConversation: boolean): Promise<string | Prompt>;
 }
 

@@ -1,5 +1,5 @@
 import type { Blend, ChangedFile, ReportFile } from "../../process/evidence/facts.js";
-import type { FileChange, Refusal, RunResult, Tip } from "../../process/facts.js";
+import type { FileChange, Refusal, RunResult, Service, Tip } from "../../process/facts.js";
 
 export interface Remote {
   /** A clone URL with no credential in it, or the path of a local repository. */
@@ -29,6 +29,10 @@ export interface Site {
   allowed?: string[];
   /** Whether each commit ends with a `Signed-off-by` line. */
   signOff?: boolean;
+  /** Lets set-ups share their results. `base` is a commit of `baseBranch`, and `inputs` are `commands.setupInputs`. */
+  setup?: { base: string; baseBranch: string; inputs: string[] };
+  /** Started for each command of a test run. */
+  services?: Service[];
   /** The glob of the test reports. New ones in the checkout are not the agent's work. */
   report?: string;
   /** The files that agents are told to read first. A reviewer gets the base's. */

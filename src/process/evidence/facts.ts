@@ -74,7 +74,7 @@ export interface TestEvidence {
 
 export interface Dropped {
   path: string;
-  why: "protected" | "submodule" | "lfs" | "large" | "ignored";
+  why: "protected" | "submodule" | "lfs" | "large" | "secret" | "ignored";
 }
 
 /** What came of testing a commit. `runs` lists every run that it took, in order. */

@@ -31,6 +31,7 @@ const DROPPED = {
   submodule: "a submodule",
   lfs: "a Git LFS file",
   large: "too large",
+  secret: "it holds a secret",
 };
 
 /** What a person should know before approving. */

@@ -10,6 +10,7 @@ const REFUSED = {
   lfs: "changes to Git LFS files are not supported",
   large: "it is too large to push (the operator's limits.fileMb). Delete it, make it smaller, or add it to .gitignore",
   installed: "it holds installed packages or build output. Delete it, or add it to .gitignore",
+  secret: "it holds a key, token or password that the-loop knows. Make the change again without that value",
 };
 
 /** What gates say of the work. A finding about a file ends with its place, which `check` annotates. */

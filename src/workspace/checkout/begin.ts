@@ -145,7 +145,7 @@ export async function begin(checkout: Checkout, start: Start, signal: AbortSigna
 
   const before = fresh ?? (await collectTree(clone, state.linked, state.begun.tree)).tree;
   const running = saveCheckoutState(statePath, { ...state, pending: { kind: "setup", before } });
-  const result = await checkout.shell([command], signal);
+  const result = await checkout.setUp(command, fresh ? { tree: fresh, commit: start.tip.commit } : null, signal);
   await finishPendingStep(checkout, { ...running, isSetUp: result.ok });
   return { conflicts, setup: result.ok ? null : result };
 }

@@ -8,6 +8,7 @@ import { type CheckoutState, lastCheckpoint, saveCheckoutState } from "./checkou
 import { collectTree } from "./clone.js";
 import { createGuard, type Guard, splitByGuard } from "./guard.js";
 import { watchIgnored } from "./ignored.js";
+import { createSecretCheck } from "./secrets.js";
 
 /** The agent may not resolve a conflict in a path that it may not change, so that takes the merged-in side. */
 async function decidedConflicts(objects: Objects, guard: Guard, { conflicts, begun }: CheckoutState) {
@@ -24,6 +25,7 @@ export async function capture(
   stored: CheckoutState,
   message: string,
   guarded: string[],
+  secrets: string[],
 ): Promise<Captured> {
   const { clone, objects, statePath } = checkout;
   const state = await finishPendingStep(checkout, stored);
@@ -37,7 +39,9 @@ export async function capture(
     createGuard(objects, left, guarded, clone.mirror.site.allowed),
   ]);
   const work = (await workIn(objects, state, left, taken.tree)).filter(({ path, from }) => from || !isReport(path));
-  const { accepted, refused } = await splitByGuard(guard, work);
+  const addsSecret = createSecretCheck(clone.mirror.git, objects, secrets);
+  const whyRefused: Guard = async (change) => (await guard(change)) ?? ((await addsSecret(change)) ? "secret" : null);
+  const { accepted, refused } = await splitByGuard(whyRefused, work);
   const decided = await decidedConflicts(objects, guard, state);
   const tree = await edit(objects, left, [...accepted, ...decided]);
 

@@ -1,7 +1,8 @@
 import { existsSync, readdirSync } from "node:fs";
+import type { RunResult } from "../../process/facts.js";
 import type { Objects } from "../git/objects.js";
 import { type Change, diff, entryAt, FILE_LIMIT, isFile, same } from "../git/trees.js";
-import type { Shell } from "../shell.js";
+import type { SetupRequest } from "../setup/set-up.js";
 import { type CheckoutState, loadCheckoutState, saveCheckoutState } from "./checkout-state.js";
 import { type Clone, checkOut, collectTree } from "./clone.js";
 import { restoreAgentFiles, swapInAgentFiles } from "./swap-agent-files.js";
@@ -11,7 +12,8 @@ export interface Checkout {
   clone: Clone;
   objects: Objects;
   statePath: string;
-  shell: Shell;
+  /** Runs the set-up. `untouched` is what the checkout holds, if it was made just now. */
+  setUp(command: string, untouched: SetupRequest["untouched"], signal: AbortSignal): Promise<RunResult>;
 }
 
 export const hasFiles = (folder: string): boolean => existsSync(folder) && readdirSync(folder).length > 0;

@@ -3,17 +3,8 @@ import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { asset } from "../../assets.js";
 import { itemPaths, mirrorPath } from "../layout.js";
+import { cacheVariables } from "./caches.js";
 import type { Access } from "./spec.js";
-
-const CACHES = {
-  npm_config_cache: "npm",
-  YARN_CACHE_FOLDER: "yarn",
-  PIP_CACHE_DIR: "pip",
-  UV_CACHE_DIR: "uv",
-  GOCACHE: "go-build",
-  GOMODCACHE: "go-mod",
-  CARGO_HOME: "cargo",
-};
 
 export const quote = (word: string): string => `'${word.replaceAll("'", "'\\''")}'`;
 
@@ -41,11 +32,11 @@ export function itemAccess(
   const { bin } = itemPaths(home, item);
   for (const folder of [cache, bin]) mkdirSync(folder, { recursive: true });
   const mirror = mirrorPath(home, repo);
-  const caches = Object.entries(CACHES).map(([name, folder]) => [name, join(cache, folder)]);
   return {
     cwd: checkout,
     write: [checkout, cache],
     read: [join(mirror, "objects"), join(mirror, "lfs", "objects"), bin, ...installCommand(bin)],
-    env: { ...Object.fromEntries(caches), PATH: bin },
+    env: { ...cacheVariables(cache), PATH: bin },
+    cache,
   };
 }

@@ -1,5 +1,5 @@
+import type { Service } from "../../process/facts.js";
 import { quote } from "./item-access.js";
-import type { Service } from "./spec.js";
 import { words } from "./words.js";
 
 /** The exit code of a command whose service did not come up. */

@@ -1,4 +1,5 @@
 import type { Readable, Writable } from "node:stream";
+import type { Service } from "../../process/facts.js";
 import type { Caps } from "../caps/caps.js";
 import type { RefusedHost } from "../network/allow-list.js";
 import type { Registry } from "../registries/registry.js";
@@ -14,6 +15,8 @@ export interface SandboxSpec {
   read: string[];
   /** `PATH` here goes in front of the operator's. */
   env: Record<string, string>;
+  /** The folder for package managers' caches, which is one of `write`. */
+  cache?: string;
   /** Started before the command, and ended with it. */
   services?: Service[];
   /** With a restricted network, the models that it may call through the relay. */
@@ -22,13 +25,6 @@ export interface SandboxSpec {
   isBaseSetup?: boolean;
   /** A script of the-loop's own that runs none of the repository's code. It needs no way out, and has no caps. */
   isOwnCode?: boolean;
-}
-
-export interface Service {
-  name: string;
-  run: string;
-  /** A command that succeeds once the service can be used. */
-  ready: string | null;
 }
 
 export interface ModelRoute {
@@ -48,7 +44,7 @@ export interface SandboxNetwork {
 }
 
 /** The part of a spec that several commands share. */
-export type Access = Pick<SandboxSpec, "cwd" | "write" | "read" | "env">;
+export type Access = Pick<SandboxSpec, "cwd" | "write" | "read" | "env" | "cache">;
 
 export interface SandboxedProcess {
   stdin: Writable;
@@ -71,6 +67,8 @@ export interface Sandbox {
   problem(): Promise<string | null>;
   /** Where the program is on the operator's `PATH`. */
   which(program: string): string | null;
+  /** Changes with what a set-up depends on outside the repository: the compilers, passed variables and registries. */
+  fingerprint(): string;
   spawn(spec: SandboxSpec): SandboxedProcess;
   /** Runs the command on this process's terminal. */
   interactive(spec: SandboxSpec): Promise<number | null>;

@@ -1,0 +1,85 @@
+import { mkdir, readdir, readFile, readlink, rename, stat } from "node:fs/promises";
+import { basename, dirname, join, relative } from "node:path";
+import { text } from "node:stream/consumers";
+import { type Clone, runScript } from "../checkout/clone.js";
+import { PRELUDE } from "../checkout/scripts.js";
+import { outputOf, remove } from "../disk.js";
+import { fields } from "../git/git.js";
+import type { Linked } from "../git/linked.js";
+import { FILE_LIMIT } from "../git/trees.js";
+import { real } from "../paths.js";
+import { isDownloadsOnly } from "../sandbox/caches.js";
+import { resultPaths, type SetupResult } from "./results.js";
+
+/** Prints what was added to the checkout or changed there. It fails after a change that a copy of those would not repeat. */
+const LIST_WRITTEN = `${PRELUDE}
+[ -d .git ] && [ ! -L .git ] && [ -z "$(find .git/refs .git/objects -type f ! -name alternates)" ] || exit 1
+while [ $# -gt 0 ]; do [ -z "$(git -C "./$1" status --porcelain --ignored)" ] || exit 1; shift 2; done
+private_git update-index -q --ignore-submodules --refresh >&2 || :
+[ -z "$(private_git diff-files --ignore-submodules --name-only --diff-filter=m)" ] || exit 1
+private_git diff-files -z --ignore-submodules --name-only
+private_git ls-files -z --others --directory
+for part in config hooks info; do [ ! -e .git/$part ] || printf '.git/%s\\0' $part; done
+`;
+
+async function writtenPaths(clone: Clone, linked: Linked): Promise<string[] | null> {
+  const script = runScript(clone, LIST_WRITTEN, linked, {});
+  script.stdin.end();
+  script.stderr.resume();
+  const [listed, code] = await Promise.all([text(script.stdout), script.exited]);
+  const paths = fields(listed).map((path) => path.replace(/\/$/, ""));
+  // Python tells that these are current by their source's size, and its time to the second.
+  return code === 0 && !listed.includes("\uFFFD") ? paths.filter((path) => basename(path) !== "__pycache__") : null;
+}
+
+/** The files and links under `folders` that hold `name`. Null if some could not be read. */
+async function mentionsOf(name: string, folders: string[]) {
+  const [files, links] = await Promise.all([
+    // Python corrects the path in a compiled file when it loads it.
+    outputOf("grep", ["-rlF", "--null", "--devices=skip", "--exclude=*.pyc", name, ...folders]),
+    outputOf("find", [...folders, "-type", "l", "-lname", `*${name}*`, "-print0"]),
+  ]);
+  return files.code > 1 || links.code > 0 ? null : { texts: fields(files.out), links: fields(links.out) };
+}
+
+/** Null unless each mention of the result's folder is a whole path, in a link or a text file of the checkout. */
+async function pathsToRewrite(root: string, madeIn: string[]) {
+  const { files, cache, home } = resultPaths(root);
+  const name = basename(root);
+  const installed = (await readdir(cache)).filter((it) => !isDownloadsOnly(it)).map((it) => join(cache, it));
+  // A tool that keeps an environment outside the checkout may name it after the checkout's path.
+  const [inside, outside] = await Promise.all([mentionsOf(name, [files]), mentionsOf(name, [home, ...installed])]);
+  if (!inside || !outside || outside.texts.length + outside.links.length > 0) return null;
+
+  const known = madeIn.flatMap((folder) => ["checkout", "cache", "home"].map((part) => join(folder, part)));
+  const isRewritable = (content: string) =>
+    !/[\0\uFFFD]/.test(content) && !known.reduce((rest, path) => rest.replaceAll(path, ""), content).includes(name);
+  for (const path of inside.texts)
+    if ((await stat(path)).size > FILE_LIMIT || !isRewritable(await readFile(path, "utf8"))) return null;
+  for (const path of inside.links) if (!isRewritable(await readlink(path))) return null;
+  const fromCheckout = (path: string) => relative(files, path);
+  return { texts: inside.texts.map(fromCheckout), links: inside.links.map(fromCheckout) };
+}
+
+/** After a set-up has run under `root`, keeps what it wrote and deletes the sources. */
+export async function keepFiles(root: string, clone: Clone, linked: Linked): Promise<SetupResult["files"]> {
+  const { checkout, privateGitDir, files, cache, home } = resultPaths(root);
+  const paths = await writtenPaths(clone, linked);
+  await mkdir(files);
+  for (const path of paths ?? []) {
+    await mkdir(dirname(join(files, path)), { recursive: true });
+    await rename(join(checkout, path), join(files, path));
+  }
+  await Promise.all([checkout, privateGitDir].map(remove));
+
+  const madeIn = [...new Set([root, real(root) ?? root])];
+  const toRewrite = paths && (await pathsToRewrite(root, madeIn));
+  if (paths && toRewrite) return { paths, ...toRewrite, madeIn };
+
+  await Promise.all([files, home].map(remove));
+  for (const name of (await readdir(cache)).filter((it) => !isDownloadsOnly(it))) {
+    const found = await mentionsOf(basename(root), [join(cache, name)]);
+    if (!found || found.texts.length + found.links.length > 0) await remove(join(cache, name));
+  }
+  return null;
+}
