@@ -1,86 +1,59 @@
 import type { EffectOf } from "../../process/effects.js";
 import { ignoredWork } from "../../process/evidence/dropped.js";
-import type { TurnFault } from "../../process/facts.js";
 import type { Result } from "../../process/inputs.js";
-import { isSteeredByAnyone } from "../../process/state/arming.js";
-import { commitMessage, cut, redact } from "../../reading/inert.js";
+import { commitMessage } from "../../reading/inert.js";
 import { splitReport } from "../../reading/report.js";
 import { words } from "../words.js";
 import { spentBudget } from "./budget.js";
 import { bookkeepingFiles } from "./commit-bookkeeping.js";
 import type { EffectContext } from "./context.js";
+import { converse, notRun, setupFault } from "./conversation.js";
 import { guardedPaths } from "./guarded-paths.js";
-import { promptFor } from "./prompt.js";
-import { whatWasSaid } from "./what-was-said.js";
 
 type Turn = EffectOf<"turn">;
 
-/** How often a turn is put off for attachments that cannot be fetched, before it goes without them. */
-const WAITS_FOR_ATTACHMENTS = 3;
-
 export function turn(context: EffectContext, effect: Turn): Promise<Result> {
-  return context.inSlot(() => takeTurn(context, effect));
+  return context.inSlot(async () => {
+    const spent = await spentBudget(context);
+    if (spent) return notRun(effect, { kind: "budget", message: spent });
+    const isReadOnly = context.state.arming?.loop?.workspace === "read-only";
+    return isReadOnly ? turnInCopy(context, effect) : turnInCheckout(context, effect);
+  });
 }
 
-async function takeTurn(context: EffectContext, effect: Turn): Promise<Result> {
-  const { ports, state, workspace, branchInfo, signal } = context;
-  const { node, agent, fresh, tip, merge } = effect;
-  const turned = { type: "turned", node, agent, merged: merge, conversation: null, lost: false, usage: null } as const;
-  const notRun = (kind: TurnFault["kind"], message: string): Result => ({ ...turned, fault: { kind, message } });
+function turnInCopy(context: EffectContext, effect: Turn): Promise<Result> {
+  const { workspace, branchInfo, signal } = context;
+  const { tip } = effect;
+  // A pull request may be a stranger's code, of which nothing is run unasked.
+  const { setup = null, services } = branchInfo.isOthersPull ? {} : branchInfo.config.commands;
+  const copy = { name: "work", commit: tip.commit, base: branchInfo.baseCommit, setup };
+  return workspace.withCopy(copy, signal, async ({ setup: failed }) => {
+    if (failed) return notRun(effect, setupFault(context, failed));
+    const said = await converse(context, effect, { copy: copy.name, conflicts: null, services });
+    return "fault" in said ? said : { ...said, work: { tip, changed: [], refused: [], unresolved: [] } };
+  });
+}
 
-  const spent = await spentBudget(context);
-  if (spent) return notRun("budget", spent);
-  const files = await bookkeepingFiles(context, tip, effect.bookkeeping);
+async function turnInCheckout(context: EffectContext, effect: Turn): Promise<Result> {
+  const { ports, state, workspace, branchInfo, signal } = context;
+  const { node, tip, merge } = effect;
+  const { setup: command, services } = branchInfo.config.commands;
   const start = {
     tip,
     branch: branchInfo.branch,
-    files,
+    files: await bookkeepingFiles(context, tip, effect.bookkeeping),
     merge: merge ?? undefined,
     taken: state.branch.captured ?? undefined,
-    setup: branchInfo.config.commands.setup,
+    setup: command,
   };
   const { conflicts, setup } = await workspace.begin(start, signal);
   signal.throwIfAborted();
-  if (setup && !setup.ok) return notRun("setup", words.setupFailed(setup.command, redact(setup.output, ports.secrets)));
+  if (setup && !setup.ok) return notRun(effect, setupFault(context, setup));
 
-  const known = fresh ? null : (state.agent.conversations[agent] ?? null);
-  let lost = false;
-  const said = await whatWasSaid(
-    context,
-    { ...effect, isNew: known === null },
-    context.job.attempt <= WAITS_FOR_ATTACHMENTS,
-  );
-  const prompt = async (isNew: boolean) => {
-    lost = isNew && known !== null;
-    const toTell = isNew === (known === null) ? said : await whatWasSaid(context, { ...effect, isNew });
-    return promptFor(context, effect, isNew, merge ? conflicts : null, toTell);
-  };
-  const { services } = branchInfo.config.commands;
-  const request = {
-    key: context.key,
-    item: state.ref,
-    repo: context.repo,
-    node,
-    agent,
-    conversation: known,
-    fresh,
-    isSteeredByAnyone: isSteeredByAnyone(state.arming),
-    services,
-    prompt,
-  };
-  const result = await ports.agents.turn(request, signal);
-  // On an open network its services would hold the ports that those of the test run need.
-  if (services) await ports.agents.release(state.ref);
-  const unstarted = "fault" in result && result.fault.kind === "setup";
-  const ran = {
-    ...turned,
-    lost,
-    conversation: fresh ? null : result.conversation,
-    usage: unstarted ? null : result.usage,
-  };
-  if ("fault" in result) return { ...ran, fault: result.fault };
+  const said = await converse(context, effect, { conflicts: merge ? conflicts : null, services });
+  if ("fault" in said) return said;
 
-  const report = cut(redact(result.report, ports.secrets), 60_000);
+  const { report, ...ran } = said;
   const parts = splitReport(report);
   const message = commitMessage(
     parts.report || parts.description || [...parts.replies.values()].join("\n\n"),
