@@ -12,6 +12,7 @@ import { hearComment, hearReview } from "./walking/on-comment.js";
 import { advance, claim, declareSkips, force, startByHand } from "./walking/on-order.js";
 import { checksFailed, conflicted, pullChanged, ticketChanged } from "./walking/on-pull-request.js";
 import { takeResult } from "./walking/on-result.js";
+import { hearTrigger } from "./walking/on-trigger.js";
 import { notices } from "./words/notices.js";
 import { statusComment } from "./words/status-comment.js";
 
@@ -47,6 +48,8 @@ function take(draft: StepDraft, input: Input): void {
     case "comment":
       if (input.ticket) state.ticket ??= withoutHiddenText(input.ticket);
       return hearComment(draft, input);
+    case "trigger":
+      return hearTrigger(draft, input);
     case "review":
       return hearReview(draft, input.review);
     case "pull":

@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import { LoopError, messageOf, Outage } from "../../errors.js";
+import { isSteeredByAnyone } from "../../process/state/arming.js";
 import { type LeftOut, whyLeftOut } from "../../process/words/people.js";
 import { linksIn } from "../../reading/links.js";
 import type { Picture } from "../ports/agents.js";
@@ -37,6 +38,7 @@ export async function fetchAttachments(context: EffectContext, texts: string[], 
   const files: { link: string; path: string }[] = [];
   const pictures: Picture[] = [];
   const leftOut: LeftOut[] = [];
+  if (isSteeredByAnyone(context.state.arming)) return { files, pictures, leftOut };
   let pictureBytes = 0;
   for (const link of new Set(texts.flatMap(linksIn))) {
     try {

@@ -1,5 +1,6 @@
 import { LoopError, unlessUnknown } from "../../errors.js";
 import { refOf } from "../../process/ref.js";
+import { isSteeredByAnyone } from "../../process/state/arming.js";
 import type { Background, EarlierComment, LinkedTicket } from "../../process/state/discussion.js";
 import { paragraphs } from "../../process/words/markdown.js";
 import { inlineText, type LeftOut, threadText, whyLeftOut, withAttachments } from "../../process/words/people.js";
@@ -72,6 +73,7 @@ export async function readLinked(context: EffectContext, theirs: string[], stran
   const seen = new Set(known);
   const linked: LinkedTicket[] = [];
   const leftOut: LeftOut[] = [];
+  if (isSteeredByAnyone(context.state.arming)) return { linked, leftOut };
   for (const link of [...vouched, ...linksIn(strangers)]) {
     const number = tracker.ticketAt(link);
     if (number === null || seen.has(number)) continue;

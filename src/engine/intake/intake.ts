@@ -1,8 +1,10 @@
 import { messageOf, Outage } from "../../errors.js";
 import type { Engine } from "../engine.js";
 import type { Hint } from "../ports/ports.js";
+import { createSlots } from "../slots.js";
 import type { Health } from "../views.js";
 import { Poller } from "./poller.js";
+import { Schedules } from "./schedules.js";
 
 /** How soon one read may follow another, so that a burst of webhooks is one read. */
 const BURST_MS = 100;
@@ -10,6 +12,7 @@ const LONGEST_BACKOFF_MS = 60_000;
 
 interface Repo {
   poller: Poller;
+  schedules: Schedules;
   polledAt: string | null;
   error: string | null;
   /** The read under way, and the one that waits for it. */
@@ -28,6 +31,8 @@ export class Intake {
   constructor(
     private readonly engine: Pick<Engine, "ports" | "receive">,
     private readonly intervalMs: number,
+    /** One for all the repositories that this process reads. */
+    private readonly newTicketSlot = createSlots(1),
   ) {}
 
   /**
@@ -84,9 +89,10 @@ export class Intake {
   private entryOf(repo: string): Repo | undefined {
     const { forge } = this.engine.ports.tracker(repo);
     if (forge && !this.repos.has(repo)) {
-      const poller = new Poller(this.engine, repo, forge, this.intervalMs);
+      const poller = new Poller(this.engine, repo, forge, this.intervalMs, this.newTicketSlot);
       this.repos.set(repo, {
         poller,
+        schedules: new Schedules(this.engine, repo, forge.triggers),
         polledAt: null,
         error: null,
         current: Promise.resolve(),
@@ -101,8 +107,15 @@ export class Intake {
   private async readNow(repo: string, entry: Repo): Promise<void> {
     let wait = this.intervalMs;
     try {
-      await entry.poller.read();
-      Object.assign(entry, { polledAt: new Date().toISOString(), error: entry.poller.warning, failures: 0 });
+      const { poller, schedules } = entry;
+      await poller.read();
+      if (this.polled.has(repo)) await schedules.fireDue();
+      wait = Math.min(wait, Math.max(0, schedules.nextAt - Date.now()));
+      Object.assign(entry, {
+        polledAt: new Date().toISOString(),
+        error: poller.warning ?? schedules.warning,
+        failures: 0,
+      });
     } catch (error) {
       if (entry.error !== messageOf(error))
         this.engine.ports.log("warn", "a poll failed", { repo, error: messageOf(error) });

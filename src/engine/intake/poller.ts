@@ -2,15 +2,20 @@ import { LoopError, messageOf } from "../../errors.js";
 import { formatRef } from "../../process/ref.js";
 import { ItemAccess } from "../effects/context.js";
 import type { Engine } from "../engine.js";
-import type { Hint } from "../ports/ports.js";
+import type { Hint, Slots } from "../ports/ports.js";
 import type { Delivery } from "../ports/store.js";
 import type { Activity, Cursor, Forge } from "../ports/tracker.js";
+import type { Changed } from "../ports/triggers.js";
 import { words } from "../words.js";
 import { routeComments } from "./comments.js";
+import { amongComments, LabelsAndAssignees } from "./labels-and-assignees.js";
+import { armNewTickets } from "./new-tickets.js";
 import { findConflict, readPull } from "./pulls.js";
 
 const LONGEST_QUIET_MS = 300_000;
 const READING_MS = 5000;
+/** How long a change may take to show in any tracker's list. */
+const LONGEST_LAG_MS = 120_000;
 
 interface Watch {
   dueAt: number;
@@ -24,6 +29,9 @@ export class Poller {
   private readonly watches = new Map<number, Watch>();
   /** Kept for the next read, since the one under way may have passed what they speak of. */
   private readonly hurried = new Set<number>();
+  private readonly labelsAndAssignees: LabelsAndAssignees;
+  /** When the last read that was stored began. */
+  private readAt = 0;
   warning: string | null = null;
 
   constructor(
@@ -31,7 +39,10 @@ export class Poller {
     private readonly repo: string,
     private readonly forge: Forge,
     private readonly intervalMs: number,
-  ) {}
+    private readonly newTicketSlot: Slots,
+  ) {
+    this.labelsAndAssignees = new LabelsAndAssignees(engine.ports, repo, forge.triggers);
+  }
 
   hurry({ pulls, checks }: Hint): void {
     for (const number of checks ? this.watches.keys() : pulls) this.hurried.add(number);
@@ -39,21 +50,35 @@ export class Poller {
 
   async read(): Promise<void> {
     const { ports } = this.engine;
+    const began = Date.now();
     const before = await ports.store.cursor(this.repo);
     const activity = await this.forge.poll(before);
     if (activity.movedTo) this.warning = words.repoMoved(this.repo, activity.movedTo);
     const cursors = JSON.stringify(activity.cursor) === JSON.stringify(before) ? {} : { [this.repo]: activity.cursor };
+    const changed = activity.changed.map((listed) => this.sinceLastRead(listed));
+    await armNewTickets(this.engine, this.repo, changed, this.newTicketSlot);
+    const triggers = await this.labelsAndAssignees.read(changed);
     const comments = await routeComments(ports, this.repo, activity);
     const tickets = await this.ticketChanges(activity, comments);
     // A merge closes the ticket too, and must be heard of first.
     const pulls = await this.readPulls(activity, cursors, new Set(tickets.map(({ ref }) => ref)));
-    const deliveries = [...comments, ...pulls, ...tickets];
+    const deliveries = [...amongComments(triggers, comments), ...pulls, ...tickets];
     try {
       if (deliveries.length + Object.keys(cursors).length > 0) await this.engine.receive(deliveries, cursors);
     } catch (error) {
       this.watches.clear();
       throw error;
     }
+    this.readAt = began;
+  }
+
+  /**
+   * A cursor may stand still while a repository is quiet, and a loop added meanwhile must not take an old label for news.
+   * It counts back from the change, since the tracker's clock is not ours.
+   */
+  private sinceLastRead(listed: Changed): Changed {
+    const since = Date.parse(listed.at) - (Date.now() - this.readAt) - LONGEST_LAG_MS;
+    return since > Date.parse(listed.since) ? { ...listed, since: new Date(since).toISOString() } : listed;
   }
 
   private async ticketChanges({ changed }: Activity, comments: Delivery[]): Promise<Delivery[]> {

@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import type { Engine } from "../../engine/engine.js";
 import { Intake } from "../../engine/intake/intake.js";
 import type { Hint } from "../../engine/ports/ports.js";
+import { createSlots } from "../../engine/slots.js";
 import type { Health } from "../../engine/views.js";
 import { messageOf, Outage } from "../../errors.js";
 import { type Database, LOCKS } from "../schema.js";
@@ -20,6 +21,7 @@ export function sharePolling(engine: Engine, db: Database, session: Session, int
   const led = new Map<string, Intake>();
   const published = new Map<string, string>();
   const nudges = new Map<string, Hint>();
+  const newTicketSlot = createSlots(1);
   const underWay = new Set<Promise<unknown>>();
   /** Goes up when the connection is lost, and with it every lock that it held. */
   let connectionNumber = 0;
@@ -42,7 +44,7 @@ export function sharePolling(engine: Engine, db: Database, session: Session, int
       if (connectionNumber !== lockedOn) throw new Outage(words.pollLost(repo));
       return engine.receive(...read);
     };
-    return new Intake({ ports: engine.ports, receive }, intervalMs);
+    return new Intake({ ports: engine.ports, receive }, intervalMs, newTicketSlot);
   }
 
   const publish = singleFlight("publishing the polls", log, async () => {
