@@ -16,7 +16,7 @@ export function fenced(ports: Ports, confirm: () => Promise<void>): Ports {
     ...ports,
     tracker(repo) {
       const tracker = ports.tracker(repo);
-      const forge = tracker.forge && guard(tracker.forge, ["openPull", "finishPull"]);
+      const forge = tracker.forge && guard(tracker.forge, ["openPull", "finishPull", "postReview", "setStatus"]);
       return guard({ ...tracker, forge }, ["post", "edit", "remove", "acknowledge", "setLabel"]);
     },
     workspace: (site) => guard(ports.workspace(site), ["push"]),

@@ -100,6 +100,14 @@ export interface FileChange {
   removed: number | null;
 }
 
+/** What a reviewer found. */
+export interface Finding {
+  severity: "blocker" | "minor";
+  file: string | null;
+  line: number | null;
+  text: string;
+}
+
 export interface Usage {
   inputTokens: number | null;
   outputTokens: number | null;
@@ -149,6 +157,7 @@ export interface RepoConfig {
     phases: string[];
     testPaths?: string[];
     proof?: boolean;
+    status?: boolean;
     ignoreChecks?: string[];
   };
   commands: {

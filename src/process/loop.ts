@@ -27,6 +27,13 @@ export interface HookCall {
 
 export type GateKind = "selection" | "goal" | "approval" | "review";
 
+/** Reviewers who judge the same commit side by side. */
+export interface Panel {
+  reviewers: { name: string; brief: string; agent?: string }[];
+  /** After this many reviews in a row with a blocker, the item escalates. */
+  rounds: number;
+}
+
 export interface LoopNode {
   id: string;
   actor: "agent" | "human" | "code";
@@ -51,6 +58,9 @@ export interface LoopNode {
   session?: "inherit" | "fresh";
   /** It judges work that it has no memory of: it hears nothing meant for the author, and the critic agent runs it. */
   isReviewer?: boolean;
+  /** Its agent is asked for findings, and a blocker among them sends the work back. */
+  verdict?: boolean;
+  panel?: Panel;
   /** The command that the daemon runs at this node. */
   run?: string;
   /** Globs. The node runs only if the change touches one of them. */
@@ -148,6 +158,12 @@ export const lastGate = (loop: Loop): LoopNode | undefined =>
 /** The edge that sends work back from a node. */
 export const backEdge = (loop: Loop, from: string): Edge | undefined =>
   loop.edges.find((edge) => edge.from === from && leadsBack(edge));
+
+/** The node whose work a review judges, and to which its blockers go: its own way back, or else the next gate's. */
+export function reviewedNode(loop: Loop, id: string): LoopNode | undefined {
+  const onward = loop.nodes.slice(position(loop, id)).filter((node) => node.id === id || node.gate);
+  return findNode(loop, onward.map((node) => backEdge(loop, node.id)?.to).find(Boolean) ?? null);
+}
 
 export const hasSpecFolder = (loop: Loop): boolean => loop.logs || loop.nodes.some((node) => node.produces.length > 0);
 

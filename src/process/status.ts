@@ -6,6 +6,7 @@ import type { Gate } from "./state/gate.js";
 import type { ItemState } from "./state/item.js";
 import type { StateFile } from "./state-file.js";
 import { findings } from "./words/findings.js";
+import { NO_VERDICT } from "./words/reviews.js";
 
 /** How an item stands, as people are shown it. */
 
@@ -76,16 +77,14 @@ export function activityOf(state: ItemState): string | null {
   const { retry } = state.agent;
   const { next } = state.position;
   const { hold } = state;
+  const node = state.arming?.loop ? findNode(state.arming.loop, state.stateFile.currentNode) : undefined;
   if (delayOf(state)) return `Trying again: ${delayOf(state)}`;
   if (awaiting?.queued) return "Queued: every agent is busy";
   if (awaiting?.type === "turn" && retry && !awaiting.started) {
     return `Waiting until ${retry.at} ${retry.why === "usage-limit" ? "for the agent's usage limit" : "to try the turn again"}`;
   }
-  if (awaiting?.type === "turn") return "The agent is working";
-  if (awaiting?.type === "run") {
-    const command = state.arming?.loop && findNode(state.arming.loop, state.stateFile.currentNode)?.run;
-    return command ? `Running ${command}` : "Running the tests";
-  }
+  if (awaiting?.type === "turn") return node?.panel ? "The reviewers are working" : "The agent is working";
+  if (awaiting?.type === "run") return `Running ${node?.run ?? "the tests"}`;
   if (hold) return askOf(state) ? null : hold.why;
   if (state.life !== "live") return null;
   if (next === "prepare") return "Preparing its branch";
@@ -116,6 +115,8 @@ export function progressOf(loop: Loop, state: ItemState): NodeProgress[] {
     if (own?.forced) return as("forced", findings.forced(forceOver(loop, stateFile, node.id)));
     if (own?.outcome === "skipped") return as("skipped", own.note);
     if (!own || !isPassed(loop, node, own.outcome)) return as("not-run", findings.notRun);
+    if (state.reviews.some((review) => review.node === node.id && review.reportWithoutVerdict !== null))
+      return as("passed", NO_VERDICT);
     return as(own.outcome === "skip" ? "unchecked" : "passed", own.note);
   });
 }

@@ -32,10 +32,17 @@ export function* ownLoopProblems(loop: Loop, others: Loop[], { agents }: Operato
   if (isInner(loop)) yield { path: ["armedOn"], message: "can list ticket and pull-request. Remove inner" };
 
   const known = [...presetNames, ...Object.keys(agents.define)];
-  for (const { id, agent } of loop.nodes) {
+  const used = loop.nodes.flatMap(({ id, agent, panel }) => [
+    { agent, path: ["steps", { id }, "use"] },
+    ...(panel?.reviewers ?? []).map(({ name, agent }) => ({
+      agent,
+      path: ["steps", { id }, "reviewers", name, "use"],
+    })),
+  ]);
+  for (const { agent, path } of used) {
     if (!agent || known.includes(agent)) continue;
     const message = `names ${agent}, which is no preset and is not under agents.define. ${suggestion(agent, known)}`;
-    yield { path: ["steps", { id }, "use"], message };
+    yield { path, message };
   }
 }
 

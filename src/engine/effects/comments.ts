@@ -12,7 +12,7 @@ const LONGEST_POST = 65_536;
 export const keyIn = (body: string): string | null =>
   (body.startsWith(OWN_MARKER) && /^\r?\n<!-- the-loop:key:(\w+) -->/.exec(body.slice(OWN_MARKER.length))?.[1]) || null;
 
-const marked = (context: EffectContext, body: string): string =>
+export const marked = (context: EffectContext, body: string): string =>
   cut(`${OWN_MARKER}\n<!-- the-loop:key:${context.key} -->\n${redact(body, context.ports.secrets)}`, LONGEST_POST);
 
 function posted(context: EffectContext, { id, author, body, at }: Pick<Comment, "id" | "author" | "body" | "at">) {

@@ -49,3 +49,5 @@ export const isDependencyFile: (path: string) => boolean = picomatch(
 
 /** Files that no run of the tests depends on, even in a folder of tests. */
 export const isProse = picomatch(["**/README*", ".github/**", ".the-loop/**"], { dot: true });
+
+export const isDocumentation = (path: string): boolean => /\.(md|rst|adoc)$/i.test(path);

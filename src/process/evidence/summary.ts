@@ -1,8 +1,10 @@
 import { hookOf, type Loop } from "../loop.js";
 import { runs } from "../skips.js";
 import type { ItemState } from "../state/item.js";
+import { findingsOf, unreviewed } from "../state/reviews.js";
 import { cautions } from "../words/cautions.js";
 import { CAUTION_KINDS, type Caution } from "./facts.js";
+import { isDocumentation } from "./paths.js";
 
 /** The evidence for an item's current commit, which every face shows. */
 
@@ -37,6 +39,8 @@ export function cautionsOf(state: ItemState): Caution[] {
   if (tests?.verdict === "unclear" && !tests.outdated)
     found.push(cautions.cannotTell(Boolean(state.branch.info?.config.commands.report)));
   if (hasCode === false && loop && shouldChangeCode(loop, state)) found.push(cautions.noChange());
+  const unseen = unreviewed(state.reviews).filter((path) => !isDocumentation(path));
+  if (unseen.length > 0) found.push(cautions.changedAfterReview(unseen));
   for (const why of new Set(dropped.map((file) => file.why)))
     found.push(
       cautions.dropped(
@@ -57,6 +61,6 @@ export function evidenceOf(state: ItemState) {
       failsWithoutChange: tests?.newTests ? FAILS_WITHOUT_CHANGE[tests.newTests] : null,
     },
     cautions: cautionsOf(state).map(({ kind, text }) => ({ kind, text })),
-    findings: [],
+    findings: findingsOf(state.reviews),
   };
 }

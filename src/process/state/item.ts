@@ -11,6 +11,7 @@ import { type Approvals, type Gate, newApprovals } from "./gate.js";
 import { newPosition, type Position, positionForNewWalk } from "./position.js";
 import { newPosted, type Posted } from "./posted.js";
 import { newPullRequest, type PullRequestState, pullRequestForNewWalk } from "./pull-request.js";
+import { type ReviewRecord, reviewsForNewWalk } from "./reviews.js";
 import { newSpend, type Spend } from "./spend.js";
 import { newTests, type TestsState } from "./tests.js";
 
@@ -36,6 +37,7 @@ export interface ItemState {
   agent: AgentState;
   tests: TestsState;
   evidence: EvidenceState;
+  reviews: ReviewRecord[];
   gate: Gate | null;
   approvals: Approvals;
   pullRequest: PullRequestState;
@@ -57,6 +59,7 @@ export const newItem = (ref: string): ItemState => ({
   agent: newAgent(),
   tests: newTests(),
   evidence: newEvidence(),
+  reviews: [],
   gate: null,
   approvals: newApprovals(),
   pullRequest: newPullRequest(),
@@ -79,6 +82,7 @@ export const itemForNewWalk = (item: ItemState, arming: Arming, ticket: Ticket, 
   agent: newAgent(),
   tests: newTests(),
   evidence: newEvidence(),
+  reviews: arming.loop?.workspace === "read-only" ? reviewsForNewWalk(item.reviews) : [],
   gate: null,
   approvals: newApprovals(),
   pullRequest: pullRequestForNewWalk(item.pullRequest),

@@ -83,7 +83,7 @@ export function enterNode(draft: StepDraft, node: LoopNode): void {
   state.agent.retry = null;
   state.branch.checkoutReleased = false;
   state.life = node.terminal ? "complete" : "live";
-  draft.go(node.run ? "judge" : "rest");
+  draft.go(node.run ? "judge" : node.panel ? "turn" : "rest");
   runEntryChain(draft, node);
   if (!node.terminal) return;
   state.effects.due.commit = true;

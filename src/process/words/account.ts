@@ -5,14 +5,16 @@ import { declaredSkips } from "../skips.js";
 import { progressOf } from "../status.js";
 import type { StepDraft } from "../step-draft.js";
 import { bullets, codes, person } from "./markdown.js";
+import { reviewItems } from "./reviews.js";
 import { testsLine } from "./tests.js";
 
 /** The product's own account of a walk, which goes beneath whatever the agent says of it. */
 
-/** The cautions, and then the tests. */
+/** The cautions, and then the tests and the reviews. */
 export const evidenceLines = (draft: StepDraft): string[] => [
   ...cautionsOf(draft.state).map(({ text }) => `**Caution:** ${text}`),
   testsLine(draft),
+  ...reviewItems(draft.state.reviews),
 ];
 
 export function account(draft: StepDraft): string {

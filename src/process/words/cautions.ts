@@ -84,6 +84,12 @@ export const cautions = {
     ),
   untested: () => caution("untested", "The code has changed since the tests ran, and was not tested."),
 
+  changedAfterReview: (paths: string[]) =>
+    caution(
+      "changed-after-review",
+      `Code changed after the last review, and no reviewer saw it: ${listed(paths)}.`,
+      paths,
+    ),
   noChange: () => caution("no-change", "No code was changed, whatever the agent's report says."),
   dropped: (paths: string[], why: Dropped["why"]) =>
     caution(

@@ -5,6 +5,7 @@ import type { Spent } from "../state/spend.js";
 import { activityOf, askOf, type NodeProgress, progressOf, statusOf } from "../status.js";
 import type { StepDraft } from "../step-draft.js";
 import { bullets, code, codes, paragraphs, person } from "./markdown.js";
+import { NO_VERDICT } from "./reviews.js";
 
 const MARKS: Record<NodeProgress["state"], (id: string) => string> = {
   passed: (id) => `✓ ${id}`,
@@ -55,7 +56,7 @@ export function statusComment(draft: StepDraft): string {
     `**the-loop:** ${status === "pending" ? "working" : status}${where}${doing ? `. ${words}` : ""}${state.branch.checkoutReleased ? ". Its checkout is released" : ""}`,
     draft.hasPointer &&
       progressOf(draft.loop, state)
-        .map(({ node, state }) => MARKS[state](node))
+        .map(({ node, state, note }) => (note === NO_VERDICT ? `${node} (${note})` : MARKS[state](node)))
         .join(" → "),
     bullets([
       pull
