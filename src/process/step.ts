@@ -99,7 +99,7 @@ function tellOuterLoop(draft: StepDraft, before: ItemState): void {
 /** One edit is under way at a time, so a burst of changes is one more edit. */
 function refreshStatusComment(draft: StepDraft): void {
   const comment = draft.state.posted.statusComment;
-  if (draft.isLocal || !draft.state.arming || comment.key !== null) return;
+  if (draft.isLocal || draft.isReadOnly || !draft.state.arming || comment.key !== null) return;
   const body = statusComment(draft);
   if (body === comment.text) return;
   comment.text = body;
