@@ -32,7 +32,12 @@ test.each([
     "junit.xml",
   ],
   ["Vitest", node({ test: "tsc && vitest run" }), /^npm test -- .*--outputFile\.junit=junit\.xml$/, "junit.xml"],
-  ["Jest with jest-junit", node({ test: "jest" }, { "jest-junit": "16" }), /--reporters=jest-junit$/, "junit.xml"],
+  [
+    "Jest with jest-junit",
+    node({ test: "jest" }, { "jest-junit": "16" }),
+    /_ERRORS=true npm test .*=jest-junit$/,
+    "junit.xml",
+  ],
   ["Go with gotestsum", GO, /^gotestsum --junitfile junit\.xml -- \.\/\.\.\.$/, "junit.xml"],
   ["nextest", NEXTEST, /^cargo nextest run --profile ci --no-fail-fast$/, "target/nextest/ci/out.xml"],
   ["Maven", { "pom.xml": "", "src/test/ATest.java": "" }, /^mvn -B test$/, "**/target/surefire-reports/TEST-*.xml"],

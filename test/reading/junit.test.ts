@@ -14,6 +14,14 @@ const REPORTS = {
     "skipped | cart | later",
     "passed | parent | child",
   ],
+  "node-26": [
+    'passed |  | adds "x" <b>',
+    "failed | cart | totals",
+    "skipped | cart | free",
+    "skipped | cart | later",
+    "passed | parent | child",
+    "failed |  | b.test.js",
+  ],
   vitest: [
     "failed | broken.test.js | broken.test.js",
     'passed | cart.test.js | adds <b> & "ünï"',

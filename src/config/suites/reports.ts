@@ -26,8 +26,8 @@ const javascript: SetUp = async (test, project) => {
   if (script.match(/\s--test(?![\w-])/g)?.length === 1)
     return { test: `NODE_OPTIONS='${NODE_REPORTERS}' ${test}`, report: FILE };
 
-  const withFlags = (flags: string) => ({
-    test: `${test}${test.startsWith("npm") ? " --" : ""} ${flags}`,
+  const withFlags = (flags: string, variables = "") => ({
+    test: `${variables}${test}${test.startsWith("npm") ? " --" : ""} ${flags}`,
     report: FILE,
   });
   const last = own.split("&&").at(-1) ?? "";
@@ -35,7 +35,8 @@ const javascript: SetUp = async (test, project) => {
   if (/(^|\s)vitest(\s|$)/.test(last))
     return withFlags(`--reporter=default --reporter=junit --outputFile.junit=${FILE}`);
   if (/(^|\s)jest(\s|$)/.test(last) && hasJestJunit && !manifest?.["jest-junit"])
-    return withFlags("--reporters=default --reporters=jest-junit");
+    // Without the variable, a file that cannot be loaded is left out of the report.
+    return withFlags("--reporters=default --reporters=jest-junit", "JEST_JUNIT_REPORT_TEST_SUITE_ERRORS=true ");
   return null;
 };
 
