@@ -40,6 +40,15 @@ test("a dropped change is named in the request and the pull request", () => {
   expect(item.state.pullRequest.current && JSON.stringify(item.seen.pulls)).toContain("was dropped");
 });
 
+test("an agent that is told of a failure is offered a question, and taking it waits for a person", () => {
+  const item = story()
+    .agent("work", { write: { "app.js": "BUG" } }, { write: {}, say: "QUESTION: Is the old test still right?" })
+    .say("the-loop do");
+  expect(item.prompts()[1]).toMatch(/the tests fail.*cannot honestly pass.*"QUESTION:"/s);
+  expect([item.stands, item.findings().length]).toEqual(["waiting at work", 1]);
+  expect(item.lastPost).toContain("Is the old test still right?");
+});
+
 test("past a red base with no report, the request says that it cannot tell", () => {
   const item = story({ files: { "old.js": "BUG" } }).say("the-loop do");
   expect(item.stands).toBe("escalated at work");

@@ -40,6 +40,8 @@ Change files only if they ask for it: any change sends the work through its chec
 const IN_THREADS =
   'Answer each inline thread after your report, under a line "REPLY <its number>:". That is posted in the thread.';
 
+const WAY_OUT = `Fix the cause, and do not weaken a test or a check. If one cannot honestly pass, leave it failing, say why, and end with a line that opens with "QUESTION:".`;
+
 const data = (text: string, max = 60_000) => fenced(cut(text, max), "text");
 
 export function prompt({
@@ -104,9 +106,10 @@ function tell(message: AgentMessage): string {
       return paragraphs(
         `## The gate sent this back\n${data(bullets(message.messages), 20_000)}`,
         message.output && data(message.output),
+        WAY_OUT,
       );
     case "check":
-      return `## A check failed on the pull request\n${data(paragraphs(message.check.name, message.check.log))}`;
+      return `## A check failed on the pull request\n${data(paragraphs(message.check.name, message.check.log))}\n\n${WAY_OUT}`;
   }
 }
 
