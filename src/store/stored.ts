@@ -11,7 +11,9 @@ import type { Stored } from "./upgrade/upgrade-step.js";
 /** A part of the state, or a field of a part, that was added since takes its default. */
 function withDefaults(stored: Stored): ItemState {
   const fresh: Stored = newItem(stored.ref);
-  const parts = Object.entries(fresh).filter(([, part]) => part !== null && typeof part === "object");
+  const parts = Object.entries(fresh).filter(
+    ([, part]) => part !== null && typeof part === "object" && !Array.isArray(part),
+  );
   const filled = parts.map(([name, part]) => [name, { ...part, ...stored[name] }]);
   return { ...fresh, ...stored, ...Object.fromEntries(filled) };
 }
