@@ -8,14 +8,20 @@ import { END, findNode, type Loop, lastGate } from "../process/loop.js";
 import { emptyStateFile, parseStateFile, STATE_FILE, type StateFile } from "../process/state-file.js";
 import { type Outline, outline } from "../reading/artifact.js";
 import { findShipped, shippedLoops } from "./loops/shipped.js";
+import { KEY, WORK_ITEM_ID } from "./source-kinds.js";
 import { numberedFolders, specFolders } from "./spec-folders.js";
 
 const LARGEST_FILE = 5 * 1024 * 1024;
 
+const BY_KEY = String.raw`(?:^|:|/browse/)(?!(?:issue|pr)-)(${KEY.pattern}-[1-9]\d*)`;
+const BY_NUMBER = String.raw`(^pr-|^|[#!]|/(?:issues|work_items|pulls?|merge_requests)/)(?:issue-)?([1-9]\d*)`;
+/** An inner loop's pull request may follow either. */
+const NAMED = new RegExp(String.raw`(?:${BY_KEY}|${BY_NUMBER})(?:/pr-(\d+))?/?(?:#(?:issuecomment|note_).*)?$`, "i");
+
 export interface CheckOptions {
   /** The repository, or any folder in it. */
   dir: string;
-  /** A ref, a ticket's URL, `issue-12`, `#12` or `12`. Left out, it is the checked-out branch's item, or the only one. */
+  /** A ref, a ticket's URL, `issue-12`, `#12`, `12` or `SHOP-12`. Left out, it is the checked-out branch's item, or the only one. */
   item?: string;
   /** The pull request of an inner loop. */
   pr?: number;
@@ -27,12 +33,12 @@ export interface CheckOptions {
 /** Reports one item's walk from the files in a working tree. It runs no command and writes nothing. */
 export function check({ dir, item, pr, ...how }: CheckOptions): CheckReport {
   const root = rootOf(dir);
-  const { specDir, numbers } = specFolders(root);
-  const named = item?.match(
-    /(?:^|#|\/(?:issues|pulls?)\/)(?:issue-)?([1-9]\d*)(?:\/pr-(\d+))?\/?(?:#issuecomment.*)?$/i,
-  );
-  const number = item ? Number(named?.[1]) : (branchItem(root) ?? (numbers.length === 1 ? numbers[0] : undefined));
-  if (!number) {
+  const { specDir, names } = specFolders(root);
+  const [, key, mark, number, pull] = (item && NAMED.exec(item)) || [];
+  const isPull = /!|merge_requests|pr-/.test(mark ?? "");
+  const named = key?.toUpperCase() ?? (number && `${isPull ? "pr" : "issue"}-${number}`);
+  const name = item ? named : (branchItem(root) ?? (names.length === 1 ? names[0] : undefined));
+  if (!name) {
     throw new LoopError(
       "misuse",
       item
@@ -40,19 +46,19 @@ export function check({ dir, item, pr, ...how }: CheckOptions): CheckReport {
         : "Name the work item to check, or use --all.",
     );
   }
-  return checkFolder(root, specDir, number, pr ?? (Number(named?.[2]) || null), how);
+  return checkFolder(root, specDir, name, pr ?? (Number(pull) || null), how);
 }
 
 /** Every item that has a folder, each followed by its inner loops. */
 export function checkAll({ dir, ...how }: Omit<CheckOptions, "item" | "pr">): CheckReport[] {
   const root = rootOf(dir);
-  const { specDir, numbers } = specFolders(root);
-  return numbers.flatMap((number) => {
-    const folder = join(root, specDir, `issue-${number}`);
+  const { specDir, names } = specFolders(root);
+  return names.flatMap((name) => {
+    const folder = join(root, specDir, name);
     const pulls = numberedFolders(join(folder, "pr-loops"), "pr-");
     // An inner loop's branch has its own folder, and nothing of the outer loop's.
     const outer = pulls.length === 0 || existsSync(join(folder, STATE_FILE)) ? [null] : [];
-    return [...outer, ...pulls].map((pull) => checkFolder(root, specDir, number, pull, how));
+    return [...outer, ...pulls].map((pull) => checkFolder(root, specDir, name, pull, how));
   });
 }
 
@@ -65,25 +71,23 @@ function rootOf(dir: string): string {
   return start;
 }
 
-function branchItem(root: string): number | undefined {
+function branchItem(root: string): string | undefined {
   const head = join(root, ".git", "HEAD");
-  const number = existsSync(head) && /the-loop\/issue-(\d+)/.exec(readFileSync(head, "utf8"))?.[1];
-  return number ? Number(number) : undefined;
+  return existsSync(head) ? new RegExp(`the-loop/(${WORK_ITEM_ID})`).exec(readFileSync(head, "utf8"))?.[1] : undefined;
 }
 
 function checkFolder(
   root: string,
   specDir: string,
-  number: number,
+  workItem: string,
   pull: number | null,
   { recompute = false, loops = [] }: Pick<CheckOptions, "recompute" | "loops">,
 ): CheckReport {
-  const workItem = `issue-${number}`;
   const dir = `${specDir}/${workItem}${pull ? `/pr-loops/pr-${pull}` : ""}`;
   if (!existsSync(join(root, dir))) {
     throw new LoopError(
       "unknown",
-      `There is no ${dir} here. Check out the item's branch, or ask the store with \`the-loop graph status ${number}\`.`,
+      `There is no ${dir} here. Check out the item's branch, or ask the store with \`the-loop graph status ${workItem.replace("issue-", "")}\`.`,
     );
   }
   const exists = (name: string) => existsSync(join(root, dir, name));

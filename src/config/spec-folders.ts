@@ -2,7 +2,10 @@ import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join, posix } from "node:path";
 import { parse } from "yaml";
 import { LoopError, messageOf } from "../errors.js";
+import { STATE_FILE } from "../process/state-file.js";
+import { WORK_ITEM_ID } from "./source-kinds.js";
 
+const FOLDER = new RegExp(`^${WORK_ITEM_ID}$`);
 const CONFIG = ".the-loop/harness-config.yaml";
 
 /** Reads this one key and no other, so that `check` needs no valid config, and no schema library. */
@@ -32,7 +35,12 @@ export function numberedFolders(dir: string, prefix: string): number[] {
 }
 
 /** Where a working tree keeps its items' folders, and the items that have one. */
-export function specFolders(root: string): { specDir: string; numbers: number[] } {
+export function specFolders(root: string): { specDir: string; names: string[] } {
   const specDir = specDirOf(root);
-  return { specDir, numbers: numberedFolders(join(root, specDir), "issue-") };
+  const dir = join(root, specDir);
+  // A folder such as `RFC-1` is an item's only if it has a state file.
+  const isItems = (name: string) =>
+    /^issue-[1-9]\d{0,7}$/.test(name) || (FOLDER.test(name) && existsSync(join(dir, name, STATE_FILE)));
+  const names = existsSync(dir) ? readdirSync(dir).filter(isItems) : [];
+  return { specDir, names: names.sort((a, b) => a.length - b.length || (a < b ? -1 : 1)) };
 }

@@ -34,8 +34,8 @@ export interface Adapter<Settings> {
   /** The page that lists a repository's tickets. */
   ticketsUrl(settings: Settings, name: string): string;
   readWebhook(secret: string, delivery: Delivery): Webhook;
-  /** Whether the site is one of this kind. No credential is sent. */
-  recognise(site: string, get: (path: string) => Promise<Response | null>): Promise<SiteSettings | null>;
+  /** Whether the site that a clone came from is one of this kind. No credential is sent. */
+  recognise?(site: string, get: (path: string) => Promise<Response | null>): Promise<SiteSettings | null>;
   /** The lacks that leave the work possible, though something goes unseen. */
   bearableLacks?: string[];
   /** The operator's own login, where their tools know it apart from the token. */

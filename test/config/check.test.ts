@@ -171,3 +171,12 @@ test("all items are checked, each followed by its inner loops", () => {
   ]);
   expect(check({ dir, item: "1", pr: 7 }).currentNode).toBe("implementation");
 });
+
+test("an item is found by its key, and a folder that only looks like one is passed over", () => {
+  const moved = Object.entries(finished).map(([path, text]) => [path.replace("issue-1", "SHOP-12"), text]);
+  const dir = folder({ ...Object.fromEntries(moved), "docs/specs/RFC-1/notes.md": "" });
+  for (const item of ["SHOP-12", "jira:SHOP-12", "https://acme.example/browse/SHOP-12", undefined])
+    expect(check({ dir, item })).toMatchObject({ workItem: "SHOP-12", ok: true });
+  expect(checkAll({ dir })).toHaveLength(1);
+  expect(() => check({ dir, item: "gitlab:acme/shop!7" })).toThrow("no docs/specs/pr-7");
+});

@@ -24,13 +24,13 @@ async function cloned(options?) {
   return { ...story, url, git };
 }
 
-test("its routes and replies are those of GitHub's OpenAPI description", async () => {
-  const options =
-    "--ignoreConfig --noEmit --strict false --skipLibCheck --module nodenext --target es2023 --types node";
-  const checked = await run("npx", ["tsc", ...options.split(" "), "test/support/github/api.ts"]).catch(
-    (error) => error,
-  );
-  expect(checked).toEqual({ stdout: "", stderr: expect.any(String) });
+test("the stand-ins' replies are those of GitHub's OpenAPI description, and of Gitbeaker's types", async () => {
+  const options = "--ignoreConfig --noEmit --strict false --skipLibCheck --module nodenext --target es2023 --types node";
+  const files = ["test/support/github/api.ts", "test/support/gitlab/shapes.ts"];
+  const { stdout } = await run("npx", ["tsc", ...options.split(" "), "--listFiles", ...files]).catch((error) => error);
+  for (const file of files) expect(stdout).toContain(file);
+  // The source that they import is written for stricter options, and is checked with those.
+  expect(stdout.split("\n").filter((line) => line.includes("error TS") && !line.startsWith("src/"))).toEqual([]);
 });
 
 test("a route that it does not have fails the test", async () => {

@@ -23,39 +23,44 @@ export async function findForge(
   const known = repoOfUrl(config.trackers, origin);
   if (known) return { kind: kindOf(known.repo), repo: known.repo, settings: {} };
 
-  const site = siteOf(origin);
+  const sites = sitesOf(origin);
+  const [site] = sites;
   if (!site) return { local: words.originIsFolder };
   const unknown = { local: words.unknownForge(site.host) };
-  const found = (await recognise(site.href.replace(/\/$/, ""))) ?? (await askForSite(site.host, ask));
+  const found = (await recognise(sites)) ?? (await askForSite(site.host, ask));
   if (!found) return unknown;
   const { kind, settings } = found;
   if (config.repos.some((repo) => kindOf(repo) === kind)) return { local: words.secondSite(kind, site.host) };
-  // The SSH host need not be the web site's, so the name is taken from the path alone.
+  const located = repoOfUrl({ ...config.trackers, [kind]: { ...config.trackers[kind], ...settings } }, origin);
+  if (located) return { kind, repo: located.repo, settings };
+  // The SSH host need not be the web site's, and then the name is taken from the path alone.
   const name = /[\w.-]+\/[\w.-]+?(?=(\.git)?\/?$)/.exec(origin)?.[0];
   return name ? { kind, repo: `${kind}:${name}`, settings } : unknown;
 }
 
-/** The web address that a clone URL suggests, with no login in it. */
-function siteOf(origin: string): URL | null {
+/**
+ * The web addresses that a clone URL suggests, with no login in them, longest first. What comes before the last two parts
+ * of its path may be the site's sub-path, or groups that the repository is in.
+ */
+function sitesOf(origin: string): URL[] {
   const url = URL.parse(origin.includes("://") ? origin : origin.replace(/^([^/:]+):\/?/, "ssh://$1/"));
-  if (!url?.hostname) return null;
-  if (!url.protocol.startsWith("http")) return URL.parse(`https://${url.hostname}`);
-  return new URL(url.origin + url.pathname.replace(/\/[^/]+\/[^/]+\/?$/, ""));
+  if (!url?.hostname) return [];
+  if (!url.protocol.startsWith("http")) return [URL.parse(`https://${url.hostname}`) ?? []].flat();
+  const parts = [url.origin, ...url.pathname.split("/").filter(Boolean).slice(0, -2)];
+  return parts.map((_, dropped) => new URL(parts.slice(0, parts.length - dropped).join("/")));
 }
 
 type Site = Omit<FoundForge, "repo">;
 
 /** No credential is sent. A forge gives itself away even when it wants a login first. */
-async function recognise(site: string): Promise<Site | null> {
+async function recognise(sites: URL[]): Promise<Site | null> {
   const done = new AbortController();
   const signal = AbortSignal.any([done.signal, AbortSignal.timeout(5000)]);
-  const get = (path: string) => fetch(site + path, { signal }).catch(() => null);
-  const answers = await Promise.all(
-    KINDS.map(async (kind) => {
-      const settings = await adapterOf(kind).recognise(site, get);
-      return settings && { kind, settings };
-    }),
-  );
+  async function ask(site: string, kind: Kind) {
+    const settings = await adapterOf(kind).recognise?.(site, (path) => fetch(site + path, { signal }).catch(() => null));
+    return settings ? { kind, settings } : null;
+  }
+  const answers = await Promise.all(sites.flatMap(({ href }) => KINDS.map((kind) => ask(href.replace(/\/$/, ""), kind))));
   done.abort();
   return answers.find(Boolean) ?? null;
 }

@@ -82,6 +82,8 @@ export const gitlab: Adapter<Settings> = {
   readWebhook,
 
   async recognise(site, get) {
-    return (await get("/api/v4/version"))?.headers.has("x-gitlab-meta") ? { url: site } : null;
+    // Its web pages have this header too, so only the API's own refusal shows where its root is.
+    const reply = await get("/api/v4/version");
+    return reply?.status === 401 && reply.headers.has("x-gitlab-meta") ? { url: site } : null;
   },
 };

@@ -1,5 +1,5 @@
-import { basename } from "node:path";
-import { specFolders } from "../../config/spec-folders.js";
+import { basename, join } from "node:path";
+import { numberedFolders, specFolders } from "../../config/spec-folders.js";
 import type { LocalRepositories } from "../../engine/operations/deps.js";
 import { LoopError } from "../../errors.js";
 import { formatRef } from "../../process/ref.js";
@@ -64,7 +64,7 @@ export function createDesk(
     },
     async file(dir, title, body) {
       const root = await rootOf(dir);
-      const taken = specFolders(root).numbers;
+      const taken = numberedFolders(join(root, specFolders(root).specDir), "issue-");
       return db.transaction().execute(async (tx) => {
         const repo = (await nameAt(tx, root)) ?? (await register(tx, root));
         const last = await tx

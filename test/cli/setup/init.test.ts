@@ -6,6 +6,7 @@ import { expect, it, onTestFinished } from "vitest";
 import { parseRepoConfig, REPO_CONFIG_FILE } from "../../../src/config/repo.js";
 import { theLoop } from "../../support/daemon.js";
 import { startGitHub } from "../../support/github/index.js";
+import { startGitLab } from "../../support/gitlab/index.js";
 import { scratch, write } from "../../support/scratch.js";
 import { newMachine, said } from "./machine.js";
 
@@ -111,6 +112,17 @@ it("recognises Enterprise Server, and does not send it the token for github.com"
   expect(machine.config().trackers.github.url).toBe(`${site}/api/v3`);
   expect(said(result, "fail")).toMatch(/Put a token in GH_ENTERPRISE_TOKEN.*routing\.authorizedUsers/s);
   expect(new Set(credentials)).toEqual(new Set([undefined]));
+});
+
+it("recognises a self-managed GitLab, and a project in nested groups", async () => {
+  const gitlab = await startGitLab();
+  const repo = await gitlab.createRepo();
+  const machine = newMachine({ env: gitlab.env });
+  const result = await machine.json(["init", "--repo", machine.cloneOf(repo.cloneUrl)]);
+
+  expect(machine.config()).toMatchObject({ repos: ["gitlab:acme/platform/shop"], trackers: gitlab.trackers });
+  expect(said(result, "ok")).toContain("gitlab:acme/platform/shop, as bot");
+  expect(said(await machine.json(["doctor"], { env: { GITLAB_TOKEN: "stale" } }), "fail")).toContain("GITLAB_TOKEN");
 });
 
 it("keeps tickets local when origin is no forge that it knows, and does not repeat its password", async () => {

@@ -48,7 +48,7 @@ export async function listen(world) {
     const raw = typeof body === "string" || Buffer.isBuffer(body);
     response.setHeader("content-type", raw ? "text/plain" : "application/json");
     response.setHeader("date", new Date(world.now()).toUTCString());
-    if (request.url.startsWith("/api/v4/")) response.setHeader("x-gitlab-meta", '{"version":"1"}');
+    response.setHeader("x-gitlab-meta", '{"version":"1"}');
     response.writeHead(status, headers).end(raw ? body : JSON.stringify(body));
   }
 
