@@ -208,6 +208,17 @@ test("a schedule files one ticket for a slot, none while that is under way, and 
   expect([await poll(), await poll()]).toEqual([["shop#2 deps: schedule by operator"], []]);
 });
 
+test("closing the ticket of a read-only loop that is stuck lets its schedule go on", async () => {
+  const { poll, pass, alice } = await begin({ report: readOnlyLoop(NIGHTLY) });
+  function armedNextDay() {
+    pass(DAY);
+    return poll();
+  }
+  expect([await armedNextDay(), await armedNextDay()]).toEqual([["shop#1 report: schedule by operator"], []]);
+  await alice.close(1);
+  expect(await armedNextDay()).toEqual(["shop#2 report: schedule by operator"]);
+});
+
 test.for([true, false])("a scheduled ticket whose filing failed (it landed: %s) is filed once", async (lands) => {
   const { github, poll, pass, restart, health, name } = await begin({ deps: branchLoop(NIGHTLY) });
   github.failNext(/^POST \S+\/issues$/, { status: 502, lands });

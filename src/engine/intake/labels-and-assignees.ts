@@ -83,9 +83,9 @@ export class LabelsAndAssignees {
     if (kind !== "label") return false;
     const us = await unlessRefused(this.ports, this.repo, this.source.login());
     if (us && !isSameName(by, us)) return false;
-    const { store, rules } = this.ports;
-    const refs = [formatRef(this.repo, number), ...rules.loops.map((loop) => itemOf(this.repo, number, loop))];
-    for (const ref of new Set(refs)) {
+    const { store } = this.ports;
+    const ticket = formatRef(this.repo, number);
+    for (const ref of [ticket, ...(await store.readOnlyItems(ticket))]) {
       const state = await store.state(ref);
       const { nodes = [], may } = state?.arming?.loop ?? {};
       const prefix = state?.branch.info?.config.workflow.phaseLabelPrefix ?? "";

@@ -5,7 +5,7 @@ import type { Ports } from "../ports/ports.js";
 
 /** A read-only loop walks in an item of its own, so that it changes nothing of the branch loop on the same thread. */
 
-const isUnderWay = ({ life, hold }: ItemState) => life === "live" && hold?.kind !== "stopped";
+export const isUnderWay = ({ life, hold }: ItemState) => life === "live" && hold?.kind !== "stopped";
 
 const ACTS_ON: Record<string, (state: ItemState) => boolean> = {
   pause: (state) => isUnderWay(state) && !state.hold,

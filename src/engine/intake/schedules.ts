@@ -2,11 +2,13 @@ import { Cron } from "croner";
 import { z } from "zod";
 import { messageOf } from "../../errors.js";
 import type { Loop } from "../../process/loop.js";
+import { refOf } from "../../process/ref.js";
 import { scheduledTicket, triggerWords } from "../../process/words/triggers.js";
 import type { Engine } from "../engine.js";
 import type { Delivery } from "../ports/store.js";
 import type { TriggerSource } from "../ports/triggers.js";
-import { BY_OPERATOR, itemOf, loopsWith } from "./triggers.js";
+import { isUnderWay } from "./read-only-items.js";
+import { BY_OPERATOR, itemOf, loopsWith, ticketIfOpen } from "./triggers.js";
 
 /** How long a ticket may take to show in a list, when the request that filed it went unanswered. */
 const LANDING_MS = 60_000;
@@ -74,7 +76,7 @@ export class Schedules {
     if (stood?.cron !== cron) return void (await save(passed));
     const slot = slotAfter(cron, stood.after);
     if (slot > Date.parse(now)) return;
-    if (!stood.askedAt && (await this.isUnderWay(stood.last))) {
+    if (!stood.askedAt && (await this.holdsUpNext(stood.last))) {
       log("info", "a slot was passed over, since the last item is under way", { ref: stood.last, loop: loop.name });
       return void (await save(passed));
     }
@@ -103,11 +105,14 @@ export class Schedules {
     this.failures.delete(loop.name);
   }
 
-  private async isUnderWay(ref: string | null): Promise<boolean> {
-    const found = ref && (await this.engine.ports.store.item(ref));
+  private async holdsUpNext(ref: string | null): Promise<boolean> {
+    const { ports } = this.engine;
+    const found = ref && (await ports.store.item(ref));
     if (!found) return false;
-    const { life, hold } = found.state;
     // Until its first input is taken, an item that was just armed is unarmed and busy.
-    return life === "unarmed" ? found.busy : life === "live" && hold?.kind !== "stopped";
+    if (found.state.life === "unarmed") return found.busy;
+    const { number, readOnlyLoop } = refOf(ref);
+    // A read-only item does not end with its ticket.
+    return isUnderWay(found.state) && (!readOnlyLoop || (await ticketIfOpen(ports, this.repo, number)) !== null);
   }
 }
