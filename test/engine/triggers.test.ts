@@ -60,6 +60,7 @@ async function begin(loops, { login = "bot", repos = 1, opened = {} } = {}) {
     await Promise.all(all.map(({ ref }) => intake.read(ref)));
     for (const ref of await store.unfinished()) await engine.serve(ref, "inbox");
     const events = await store.events({ after, limit: 1000 });
+    expect(events.filter(({ type }) => type === "step.failed")).toEqual([]);
     after = events.at(-1)?.id ?? after;
     return events
       .filter(({ type, effect }) => type === "control.trigger" && effect === "armed")

@@ -1,4 +1,5 @@
 import { expect, onTestFinished, test } from "vitest";
+import { openedSource } from "../../src/engine/ports/store.js";
 import { itemView } from "../../src/engine/present.js";
 import { step } from "../../src/process/step.js";
 import { rulesOf } from "../engine/rig.js";
@@ -144,6 +145,21 @@ export function storeSuite(database, restore) {
     await db.insertInto("migrations").values({ version: 1000 }).execute();
     await close();
     await expect(openIn(shared, box)).rejects.toThrow(/written by a newer release of the-loop.*Upgrade/);
+  });
+
+  test("what one loop's `opened` trigger has armed and spent is counted apart from all else", async () => {
+    const { store } = await open();
+    const turned = (ref, usd) => ({
+      ...{ ref, source: null },
+      happening: { type: "result", key: 0, result: { type: "turned", usage: { usd } } },
+    });
+    const armings = [input(A, 0, openedSource("a_b", A)), input(B, 0, openedSource("a-b", B))];
+    await store.receive([...armings, turned(A, 1), turned(A, 0.5), turned(B, 4)]);
+    const since = async (at) => [await store.openedSince("a_b", at), await store.openedUsdSince("a_b", at)];
+    expect([await since("2000"), await since("3000")]).toEqual([
+      [1, 1.5],
+      [0, 0],
+    ]);
   });
 
   test("a store of format 1 opens, and its item goes on", async () => {
