@@ -59,6 +59,7 @@ export const words = {
   nothingToMerge: "No file was changed, so there is nothing to merge.",
   noCheckout: (ref: string) =>
     `${ref} has no checkout on this machine. One is made for its first agent turn, and goes when the item ends.`,
+  checkoutRewritten: "The idle checkout was deleted, so its files are written again. Nothing is installed in it yet.",
   pausing: "Pausing the item. If the agent is at work, its turn ends first.",
   notPaused: (ref: string) =>
     `${ref} did not pause, so its checkout is still the agent's. See: the-loop show ${quoted(ref)}`,

@@ -16,6 +16,7 @@ import { createForges, repoOfUrl, whole } from "../trackers/forges.js";
 import { createDesk } from "../trackers/local/desk.js";
 import { localSource } from "../trackers/local/source.js";
 import { createWorkspaces } from "../workspace/workspace.js";
+import { keepHouse } from "./housekeeping.js";
 import { following, liveParts } from "./live-parts.js";
 
 export interface RuntimeOptions {
@@ -106,6 +107,8 @@ export async function openRuntime(options: RuntimeOptions): Promise<Runtime> {
   if (daemon) await watchRepos();
   const watching = daemon ? setInterval(watchRepos, SETTINGS_EVERY_MS).unref() : undefined;
 
+  const stopHousekeeping = daemon ? keepHouse(home, engine, () => now().config.limits.cacheMb) : null;
+
   const closing = new AbortController();
   setMaxListeners(0, closing.signal);
   const forOperations = () => {
@@ -126,7 +129,7 @@ export async function openRuntime(options: RuntimeOptions): Promise<Runtime> {
       closing.abort();
       clearInterval(refilling);
       clearInterval(watching);
-      await Promise.all([dispatcher.close(), intake.close()]);
+      await Promise.all([dispatcher.close(), intake.close(), stopHousekeeping?.()]);
       await agents.close();
       await backing.close();
     },

@@ -1,8 +1,11 @@
+import { existsSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { type Dispatcher, dispatchLocally } from "../engine/dispatcher.js";
 import type { Engine } from "../engine/engine.js";
 import { Intake } from "../engine/intake/intake.js";
 import type { Ports, Reads } from "../engine/ports/ports.js";
+import { LoopError } from "../errors.js";
+import { itemsPath } from "../workspace/layout.js";
 import type { Database } from "./schema.js";
 import { openSqlite } from "./sqlite.js";
 import { createStore } from "./store.js";
@@ -30,7 +33,19 @@ export interface Backing {
 
 export const storePath = (home: string): string => join(home, "store.db");
 
+/** Checked before SQLite opens the file, which would take it for a new store and delete its log. */
+function refuseLostStore(home: string): void {
+  const [path, items] = [storePath(home), itemsPath(home)];
+  const size = statSync(path, { throwIfNoEntry: false })?.size;
+  if (size || !existsSync(items) || readdirSync(items).length === 0) return;
+  throw new LoopError(
+    "refused",
+    `The store ${path} is ${size === 0 ? "empty" : "missing"}, but ${items} holds the files of work items. Restore the store from a backup. To begin again with no items, move that folder away.`,
+  );
+}
+
 export async function standAlone({ home, daemon, pollMs, workspace, agents }: BackingOptions): Promise<Backing> {
+  refuseLostStore(home);
   const db = await openSqlite(storePath(home));
   return {
     db,

@@ -7,14 +7,25 @@ const slug = (ref: string): string =>
     (char) => ({ ":": "+", "/": "=", "#": "@" })[char] ?? `_${char.charCodeAt(0).toString(16)}_`,
   );
 
+/** The ref of the item whose folder has this name. */
+export const itemOfFolder = (name: string): string =>
+  name.replace(
+    /[+=@]|_([0-9a-f]+)_/g,
+    (mark, code) => ({ "+": ":", "=": "/", "@": "#" })[mark] ?? String.fromCharCode(Number.parseInt(code, 16)),
+  );
+
+export const itemsPath = (home: string): string => join(home, "items");
+
 export const mirrorPath = (home: string, repo: string): string => join(home, "mirrors", slug(repo));
 
 /** An item's folders. A sandbox is shown single folders under `root`, never `root` itself. */
 export function itemPaths(home: string, item: string) {
-  const root = join(home, "items", slug(item));
+  const root = join(itemsPath(home), slug(item));
   return {
     root,
     checkout: join(root, "checkout"),
+    /** A checkout that is being deleted. */
+    givenUp: join(root, "given-up"),
     cache: join(root, "cache"),
     bin: join(root, "bin"),
     /** A test run's copy, package cache and home. */

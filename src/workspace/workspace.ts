@@ -1,3 +1,4 @@
+import { rename } from "node:fs/promises";
 import { posix } from "node:path";
 import type { Site, Workspace } from "../engine/ports/workspace.js";
 import { begin } from "./checkout/begin.js";
@@ -5,6 +6,8 @@ import { capture } from "./checkout/capture.js";
 import { beginReview, type Checkout, hasFiles } from "./checkout/checkout.js";
 import { loadCheckoutState } from "./checkout/checkout-state.js";
 import { requireSandbox } from "./checkout/clone.js";
+import { holdsWork, writeFilesAgain } from "./checkout/give-up.js";
+import { followMovedHome } from "./checkout/moved.js";
 import { copiesOf } from "./copy.js";
 import { exclusively, remove } from "./disk.js";
 import { openFolder } from "./folder.js";
@@ -48,19 +51,26 @@ function openWorkspace(options: WorkspaceOptions, site: Site): Workspace {
 
   const setUp = setUpFor(mirror, { home, sandbox, minutes, cacheMb });
 
+  function deleteOwnSetups(): Promise<void> {
+    const results = new SetupResults(home);
+    return results.delete(results.list(ownerOf(site.item)));
+  }
+
   async function withCheckout<T>(use: (checkout: Checkout) => Promise<T>): Promise<T> {
     await requireSandbox(sandbox);
     const access = itemAccess(home, site.item, site.repo);
     const clone = { mirror, sandbox, access, privateGitDir: paths.privateGitDir };
     const folders = { checkout: paths.checkout, cache: paths.cache, home: paths.setupHome };
-    return mirror.withObjects((objects) =>
-      use({
+    return mirror.withObjects(async (objects) => {
+      const checkout: Checkout = {
         clone,
         objects,
         statePath: paths.checkoutState,
         setUp: (command, untouched, signal) => setUp({ command, folders, output, untouched }, signal),
-      }),
-    );
+      };
+      await followMovedHome(checkout);
+      return use(checkout);
+    });
   }
 
   return {
@@ -108,14 +118,31 @@ function openWorkspace(options: WorkspaceOptions, site: Site): Workspace {
       exclusively(paths.runs, () => runOnCleanCopy(mirror, { home, sandbox, minutes, cacheMb }, request, signal)),
     beginReview: (base) => exclusively(paths.checkout, () => withCheckout((checkout) => beginReview(checkout, base))),
     withCopy: copiesOf(mirror, { home, sandbox, setUp }),
+    giveUpCheckout: (isIdle) =>
+      exclusively(paths.checkout, async () => {
+        const state = (await isIdle()) && loadCheckoutState(paths.checkoutState);
+        if (!state || (await withCheckout((checkout) => holdsWork(checkout, state)))) return false;
+        // Moved away at once, since a half-deleted checkout would be taken for work.
+        await remove(paths.givenUp);
+        await rename(paths.checkout, paths.givenUp);
+        await Promise.all([paths.givenUp, paths.privateGitDir, paths.cache, paths.setupHome].map(remove));
+        await deleteOwnSetups();
+        return true;
+      }),
+    reopenCheckout: () =>
+      exclusively(paths.checkout, () =>
+        withCheckout(async (checkout) => {
+          const state = loadCheckoutState(paths.checkoutState);
+          if (state && !hasFiles(paths.checkout)) await writeFilesAgain(checkout, state);
+        }),
+      ),
     release: () =>
       exclusively(paths.checkout, async () => {
         // Its state goes first, so that a half-deleted checkout is never taken for work.
         await remove(paths.checkoutState);
         const { checkout, privateGitDir, runs, copies, cache, agentHomes, shared, bin } = paths;
         await Promise.all([checkout, privateGitDir, runs, copies, cache, agentHomes, shared, bin, output].map(remove));
-        const results = new SetupResults(home);
-        await results.delete(results.list(ownerOf(site.item)));
+        await Promise.all([remove(paths.givenUp), deleteOwnSetups()]);
       }),
     folder: (path) => openFolder(mirror, path),
   };

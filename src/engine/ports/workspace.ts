@@ -158,6 +158,13 @@ export interface Workspace {
     signal: AbortSignal,
     work: (made: { setup: RunResult | null; fromBase: string[] }) => Promise<T>,
   ): Promise<T>;
+  /**
+   * Deletes the checkout and the package cache, if `isIdle` still holds and all its work is in a commit. The agents'
+   * homes stay, and `begin` rebuilds the rest. Gives whether it did.
+   */
+  giveUpCheckout(isIdle: () => Promise<boolean>): Promise<boolean>;
+  /** Makes a checkout that was given up, or whose home has moved, fit for a person's shell. No set-up runs. */
+  reopenCheckout(): Promise<void>;
   /** Deletes the checkout, the test copies, the package cache and the agents' homes. Commits and the transcript stay. */
   release(): Promise<void>;
 

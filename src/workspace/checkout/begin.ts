@@ -82,6 +82,7 @@ async function prepareCheckout(checkout: Checkout, start: Start): Promise<{ stat
   const stored = loadCheckoutState(statePath);
   const isNew = !stored || !hasFiles(clone.access.cwd);
   const old = stored && !isNew ? await finishPendingStep(checkout, stored) : stored;
+  const rebuilds = isNew || old?.hasMoved === true;
   const { checkpoint, conflicts } = await target(checkout, start);
   const head = { commit: start.tip.commit, branch: start.branch, merge: checkpoint.merge };
   const next = async (tree: string, found: Conflicts) => {
@@ -94,7 +95,7 @@ async function prepareCheckout(checkout: Checkout, start: Start): Promise<{ stat
   // The usual case: the tip includes all that was captured, and at most our own files differ.
   if (
     old &&
-    !isNew &&
+    !rebuilds &&
     !old.refused.length &&
     lastCheckpoint(old).merge === checkpoint.merge &&
     (await lastCheckpointIn(checkout, old, start)) === lastCheckpoint(old)
@@ -119,7 +120,7 @@ async function prepareCheckout(checkout: Checkout, start: Start): Promise<{ stat
       : (await collectTree(clone, old.linked, lastCheckpoint(old).tree)).tree;
     carried = await carryWork(checkout, old, found, await lastCheckpointIn(checkout, old, start), checkpoint, start);
   }
-  if (isNew) {
+  if (rebuilds) {
     rmSync(statePath, { force: true });
     await Promise.all([remove(clone.access.cwd), remove(clone.privateGitDir)]);
   }
@@ -129,11 +130,11 @@ async function prepareCheckout(checkout: Checkout, start: Start): Promise<{ stat
       carried.conflicts.map((path) => ({ path })),
     )),
     linked,
-    litter: old && !isNew ? old.litter : [],
-    isSetUp: !isNew && old?.isSetUp === true,
+    litter: old && !rebuilds ? old.litter : [],
+    isSetUp: !rebuilds && old?.isSetUp === true,
     pending: { kind: "place", placement: { ...head, tree: carried.tree } },
   });
-  return { state, fresh: isNew ? carried.tree : undefined };
+  return { state, fresh: rebuilds ? carried.tree : undefined };
 }
 
 export async function begin(checkout: Checkout, start: Start, signal: AbortSignal) {

@@ -27,6 +27,8 @@ export interface CheckoutState {
   /** What `setup` did to tracked files. */
   litter: [path: string, entry: Entry | null][];
   isSetUp: boolean;
+  /** The home has moved, and what `setup` installed may name its old path. The next `begin` builds the checkout anew. */
+  hasMoved?: boolean;
   /** Written before a step that changes the checkout, so that one cut short is finished and not taken for work. */
   pending?:
     | { kind: "place"; placement: CheckOutTarget }
