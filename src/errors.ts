@@ -28,6 +28,9 @@ export class Outage extends Error {
   }
 }
 
+/** However long an outage is said to last, what it held up is tried again after this. */
+export const LONGEST_RETRY_MS = 3_600_000;
+
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
 
 /** Null in place of something that does not exist. */

@@ -1,5 +1,5 @@
 import { EventEmitter } from "node:events";
-import { LoopError, messageOf, Outage } from "../errors.js";
+import { LONGEST_RETRY_MS, LoopError, messageOf, Outage } from "../errors.js";
 import { LANES, type Lane } from "../process/effects.js";
 import type { Result } from "../process/inputs.js";
 import { step } from "../process/step.js";
@@ -164,7 +164,9 @@ export class Engine extends EventEmitter<{ due: [ref: string, queue: Queue]; cha
       return { outcome: "failed", error, deliveries: [deliveryOf(job, { type: "failed", effect, error })] };
     }
     const asked = cause instanceof Outage ? cause.retryAt?.getTime() : undefined;
-    const at = new Date(Math.max(Date.now() + backoff(job.attempt), asked ?? 0));
+    const at = new Date(
+      Math.max(Date.now() + backoff(job.attempt), Math.min(asked ?? 0, Date.now() + LONGEST_RETRY_MS)),
+    );
     // The item hears of a delay once, however long it lasts.
     const delayed = deliveryOf(job, { type: "delayed", effect, error }, `${job.ref} ${job.key} delayed`);
     return { outcome: "retry", error, at, isUnknown, deliveries: [delayed] };

@@ -41,6 +41,7 @@ export function detailView(
     body: state.ticket?.body ?? "",
     comments,
     commit: state.branch.tip?.commit ?? null,
+    ...(state.branch.pushedInstead && { latestBranch: state.branch.pushedInstead }),
     report: state.agent.report,
     tests: tests && {
       result: resultOf(tests.verdict),

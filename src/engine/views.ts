@@ -86,6 +86,10 @@ export const ItemDetail = Item.extend({
   body: z.string(),
   comments: z.array(ThreadComment),
   commit: z.string().nullable(),
+  latestBranch: z
+    .string()
+    .optional()
+    .describe("Holds the latest work, when `branch` was checked out and so not moved."),
   report: z.string().nullable().describe("The agent's last message."),
   tests: Tests.nullable(),
   evidence: Evidence,

@@ -3,8 +3,9 @@ import { messageOf } from "../errors.js";
 const raise = (key: string) => `To go on, raise limits.${key} in the operator's config and restart the daemon.`;
 
 export const words = {
-  adoption: "Adopt the-loop with a default config",
-  saved: (workItem: string) => `Keep the changes made in the checkout of ${workItem}`,
+  adoption: "chore: adopt the-loop with a default config",
+  recordUpdated: "chore: bring the record up to date",
+  saved: (workItem: string) => `chore: keep the changes made in the checkout of ${workItem}`,
   otherBranch: (now: string, ours: string) =>
     `The checkout is on ${now}, and this item's work is on ${ours}. Check that out again.`,
   notWatched: (repo: string) =>

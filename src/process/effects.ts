@@ -42,6 +42,7 @@ export type WorkEffect =
     }
   | { type: "save" }
   | { type: "sync"; mergesBase?: boolean }
+  | { type: "squash" }
   | { type: "release" };
 
 /** What people see on the tracker. */
@@ -88,6 +89,7 @@ export const LANES: Record<Effect["type"], Lane> = {
   record: "work",
   save: "work",
   sync: "work",
+  squash: "work",
   release: "work",
   post: "output",
   reply: "output",

@@ -77,11 +77,20 @@ export type Result =
       conflict: boolean;
       baseCommit?: string;
       conflictingBase?: string;
+      /** Someone rewrote the branch. What our commits did to these paths conflicted with that, and is not in `tip`. */
+      leftOut?: { from: string; to: string; paths: string[] };
     }
+  | { type: "squashed"; tip: Tip }
   | { type: "posted"; id: string; at: string; author?: string | null; mayBeDoubledOn?: number }
   | { type: "checklist"; body: string | null; editedAt: string | null }
-  // `behind`: the forge takes it only once the base is merged in.
-  | { type: "pushed"; commit: string; branch: string; outcome: "pushed" | "moved" | "checked-out" | "behind" }
+  // `behind`: the forge takes it only once the base is merged in. `instead` took it, since `branch` is checked out.
+  | {
+      type: "pushed";
+      commit: string;
+      branch: string;
+      outcome: "pushed" | "moved" | "checked-out" | "behind";
+      instead?: string;
+    }
   | { type: "pull-opened"; pull: Pull }
   | { type: "done" }
   // A turn or a run has to wait for a free slot, or has begun.

@@ -1,9 +1,13 @@
 import type { Delivery, Job, StepResult, Store } from "../engine/ports/store.js";
+import { LONGEST_RETRY_MS } from "../errors.js";
 import { LANES } from "../process/effects.js";
 import { ensureItem, itemColumns, packed, putComment, putPull, sourceKey } from "./rows.js";
 import type { Database } from "./schema.js";
 import { effectIn, inputIn, stateIn } from "./stored.js";
 import { withFormat } from "./upgrade/formats.js";
+
+/** By how much the clocks of two machines may differ. */
+const CLOCKS_DIFFER_MS = 60_000;
 
 /** What a store that several machines share adds to each transaction. */
 export interface Peers {
@@ -61,6 +65,14 @@ async function persistStep(
   for (const key of result.cancelled) {
     await tx.updateTable("outbox").set({ state: "cancelled" }).where("ref", "=", ref).where("key", "=", key).execute();
   }
+}
+
+/** A time that was reckoned before the clock was set back would hold the item up for as long again, so it is passed by. */
+function mustWait(notBefore: string, { at, attempts }: { at: string; attempts: number }): boolean {
+  const left = Date.parse(notBefore) - Date.now();
+  const wasSetBack =
+    attempts === 0 ? Date.parse(at) > Date.now() + CLOCKS_DIFFER_MS : left > LONGEST_RETRY_MS + CLOCKS_DIFFER_MS;
+  return left > 0 && !wasSetBack;
 }
 
 /** The inbox and the outbox. Each call is one transaction. */
@@ -144,7 +156,7 @@ export function queues(
             await tx.deleteFrom("outbox").where("id", "=", row.id).execute();
             continue;
           }
-          if (row.not_before && Date.parse(row.not_before) > Date.now()) return new Date(row.not_before);
+          if (row.not_before && mustWait(row.not_before, row)) return new Date(row.not_before);
           const attempt = row.attempts + 1;
           const effect = await effectIn(tx, row);
           const job = { ref, key: row.key, effect, createdAt: row.at, attempt, unknownFailures: row.surprises, lease };

@@ -8,7 +8,7 @@ export const words = {
   outside: (path: string) =>
     `${path} is not a place inside the repository. Check the path, and any symbolic link on the way to it.`,
   patchCut: "\n[The diff is cut here, at 1 MB.]\n",
-  mergeMessage: (commit: string) => `Merge commit ${commit.slice(0, 12)}`,
+  mergeMessage: (commit: string) => `chore: merge commit ${commit.slice(0, 12)}`,
   cannotSign: (said: string) =>
     `git could not sign the commit: ${said}\nMake the key in \`user.signingkey\` usable with no prompt, or turn \`commit.gpgsign\` off.`,
   notRepository: (path: string) => `${path} is not a git repository with a commit in it. Run \`git init\` and commit.`,

@@ -152,6 +152,11 @@ export function world({ rules, config, files, dir, state, now }) {
       const changed = git.diff(git.files(ours), git.files(commit));
       return { type: "synced", remote, tip: { commit }, changed, conflict: false };
     },
+    squash() {
+      const [from, to] = [state().branch.pushed ?? base, state().branch.tip.commit];
+      const changes = git.diff(git.files(from), git.files(to)).map((path) => [path, git.files(to)[path] ?? null]);
+      return { type: "squashed", tip: { commit: git.commit(from, Object.fromEntries(changes)) } };
+    },
     push({ commit, branch }) {
       const moved = seen.remote && !git.holds(commit, seen.remote);
       if (!moved) seen.remote = commit;

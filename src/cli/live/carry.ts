@@ -35,7 +35,7 @@ export async function outcomeText({ operations }: Connection, item: ItemDetail, 
   if (item.status !== "complete" || refOf(item.ref).tracker !== "local") return head;
   const { changes } = await operations.artifacts({ workItem: item.ref });
   const dir = options.repoGiven ? options.repo : null;
-  return `${head}\n${item.branch && changes.length > 0 ? words.merge(item.branch, dir) : words.nothingToMerge}`;
+  return `${head}\n${item.branch && changes.length > 0 ? words.merge(item.latestBranch ?? item.branch, dir) : words.nothingToMerge}`;
 }
 
 /** What the person should type next. Null if the item has ended. */

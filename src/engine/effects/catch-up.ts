@@ -1,10 +1,11 @@
 import type { Result } from "../../process/inputs.js";
+import { fetchBase } from "./base-branch.js";
 import type { EffectContext } from "./context.js";
 
 /** The base's latest commit, if `commit` lacks it. */
-export async function newerBase({ workspace, branchInfo }: EffectContext, commit: string): Promise<string | null> {
-  const [base] = await workspace.fetch([`refs/heads/${branchInfo.base}`]);
-  return base && (await workspace.mergeBase(commit, base)) !== base ? base : null;
+export async function newerBase(context: EffectContext, commit: string): Promise<string | null> {
+  const base = (await fetchBase(context))?.commit;
+  return base && (await context.workspace.mergeBase(commit, base)) !== base ? base : null;
 }
 
 /** Merges the base into a branch that was just read. A conflict is left to the agent. */

@@ -3,6 +3,7 @@ import type { Tip } from "../../process/facts.js";
 import type { Result, ResultOf } from "../../process/inputs.js";
 import type { Captured, Folder } from "../ports/workspace.js";
 import { words } from "../words.js";
+import { fetchBase } from "./base-branch.js";
 import type { EffectContext } from "./context.js";
 import { guardedPaths } from "./guarded-paths.js";
 import { readConfig } from "./prepare-branch.js";
@@ -42,12 +43,30 @@ export async function save(context: EffectContext): Promise<Result> {
   if (!work || work.changed.length === 0 || isTip(state.branch.captured) || isTip(state.branch.tip)) return nothing;
   if (work.unresolved.length > 0) return { ...nothing, unresolved: true };
   const commit = await onTopOfTip(context, work);
+  if (commit === null) return { ...nothing, unresolved: true };
   if (commit === context.tip.commit && !context.branchInfo.specOffBranch) return nothing;
   return { type: "saved", tip: { ...work.tip, commit }, changed: work.changed, config, captured: work.tip };
 }
 
-/** Our bookkeeping may have moved on since the checkout was readied. Where the work did not touch it, the newer stands. */
-async function onTopOfTip({ workspace, tip }: EffectContext, work: Captured): Promise<string> {
+const holds = async ({ workspace }: EffectContext, commit: string, ancestor: string) =>
+  commit === ancestor || (await workspace.mergeBase(commit, ancestor)) === ancestor;
+
+/**
+ * Our bookkeeping may have moved on since the checkout was readied. Where the work did not touch it, the newer stands.
+ * Null if someone has rewritten the branch since, and the work conflicts with that.
+ */
+async function onTopOfTip(context: EffectContext, work: Captured): Promise<string | null> {
+  const { workspace, tip, branchInfo } = context;
+  const from = context.state.branch.captured?.commit;
+  if (from && !(await holds(context, tip.commit, from)) && (await holds(context, work.tip.commit, from))) {
+    const replayed = await workspace.replay({
+      from,
+      to: work.tip.commit,
+      onto: tip.commit,
+      base: branchInfo.baseCommit,
+    });
+    return replayed.conflicts.some((path) => work.changed.includes(path)) ? null : replayed.commit;
+  }
   let merged = await workspace.merge(tip.commit, work.tip.commit);
   if ("conflicts" in merged) {
     const ours = await workspace.read(
@@ -55,7 +74,7 @@ async function onTopOfTip({ workspace, tip }: EffectContext, work: Captured): Pr
       merged.conflicts.filter((path) => !work.changed.includes(path)),
     );
     const files = Object.fromEntries(Object.entries(ours).map(([path, text]) => [path, text ?? ""]));
-    const { commit } = await workspace.commit(work.tip, files, "Bring the record up to date");
+    const { commit } = await workspace.commit(work.tip, files, words.recordUpdated);
     merged = await workspace.merge(tip.commit, commit);
   }
   return "commit" in merged ? merged.commit : work.tip.commit;
@@ -64,8 +83,8 @@ async function onTopOfTip({ workspace, tip }: EffectContext, work: Captured): Pr
 /** A person who resumes an item may have mended its config. If that cannot be read, the item keeps the one it has. */
 async function currentConfig(context: EffectContext) {
   try {
-    const [base] = await context.workspace.fetch([`refs/heads/${context.branchInfo.base}`]);
-    return base ? await readConfig(context, base) : null;
+    const base = await fetchBase(context);
+    return base ? await readConfig(context, base.commit) : null;
   } catch (error) {
     if (error instanceof LoopError) return null;
     throw error;
@@ -74,15 +93,16 @@ async function currentConfig(context: EffectContext) {
 
 export async function sync(context: EffectContext): Promise<Result> {
   const { workspace, folder, branchInfo, tip, state } = context;
-  const at = async (remote: string | null, commit: string, conflict = false): Promise<Result> => {
+  const at = async (remote: string | null, commit: string, conflict = false): Promise<ResultOf<"synced">> => {
     const changed = await (folder ? changedByHand(context, folder, commit) : changedSince(context, commit));
     // People merge the base into a branch, or rebase it.
-    const [base] = changed.length > 0 && !folder ? await workspace.fetch([`refs/heads/${branchInfo.base}`]) : [];
-    const baseCommit = (base && (await workspace.mergeBase(commit, base))) || undefined;
+    const base = changed.length > 0 && !folder ? await fetchBase(context) : null;
+    const baseCommit = (base && (await workspace.mergeBase(commit, base.commit))) || undefined;
     return { type: "synced", remote, tip: { ...tip, commit }, changed, conflict, baseCommit };
   };
   if (folder) return at(null, await folder.snapshot());
-  if (state.branch.pushed === null) return at(null, tip.commit);
+  const { pushed } = state.branch;
+  if (pushed === null) return at(null, tip.commit);
 
   const onFork = branchInfo.fork !== null && state.pullRequest.current;
   const [remote = null] = await workspace.fetch([
@@ -90,7 +110,23 @@ export async function sync(context: EffectContext): Promise<Result> {
   ]);
   if (remote === null || remote === tip.commit) return at(remote, tip.commit);
   // With nothing of ours unpushed, the branch is whatever people made of it, even by force.
-  if (tip.commit === state.branch.pushed && !onFork) return at(remote, remote);
+  if (tip.commit === pushed && !onFork) return at(remote, remote);
+  // A pull request's head may lag behind a push to its fork.
+  const isRewritten = !(await holds(context, remote, pushed)) && !(onFork && (await holds(context, pushed, remote)));
+  if (isRewritten) {
+    // A merge would bring back the history that was thrown away, and the files that only it had.
+    const ours = { from: pushed, to: tip.commit };
+    const { commit, conflicts } = await workspace.replay({ ...ours, onto: remote, base: branchInfo.baseCommit });
+    return { ...(await at(remote, commit)), leftOut: { ...ours, paths: conflicts } };
+  }
   const merged = await workspace.merge(tip.commit, remote);
   return "commit" in merged ? at(remote, merged.commit) : at(remote, tip.commit, true);
+}
+
+/** Makes one commit of those that are not pushed. */
+export async function squash({ workspace, tip, branchInfo, state }: EffectContext): Promise<Result> {
+  const base = branchInfo.baseCommit;
+  const from = state.branch.pushed ?? base;
+  const { commit } = await workspace.replay({ from, to: tip.commit, onto: from, base });
+  return { type: "squashed", tip: { ...tip, commit } };
 }

@@ -4,7 +4,7 @@ import { post, readChecklist, reply, status, sweep } from "./comments.js";
 import { commitBookkeeping } from "./commit-bookkeeping.js";
 import type { EffectContext } from "./context.js";
 import { inspect, match, run } from "./exit-checks.js";
-import { save, sync } from "./external-changes.js";
+import { save, squash, sync } from "./external-changes.js";
 import { notify } from "./notify.js";
 import { prepareBranch } from "./prepare-branch.js";
 import { openPull, push } from "./publish.js";
@@ -32,6 +32,8 @@ export async function perform(context: EffectContext): Promise<Result | null> {
       return save(context);
     case "sync":
       return effect.mergesBase ? withBaseMerged(context, await sync(context)) : sync(context);
+    case "squash":
+      return squash(context);
     case "release":
       await context.workspace.release();
       return { type: "done" };

@@ -3,12 +3,14 @@ import type { EffectOf } from "../../process/effects.js";
 import type { Result } from "../../process/inputs.js";
 import { redact } from "../../reading/inert.js";
 import { words } from "../words.js";
+import { fetchBase } from "./base-branch.js";
 import { newerBase } from "./catch-up.js";
 import type { EffectContext } from "./context.js";
 
 export async function push(context: EffectContext, { commit, branch, fork }: EffectOf<"push">): Promise<Result> {
   const { workspace, state, tracker } = context;
   if (fork === "") throw new LoopError("refused", words.forkGone);
+  if (await wasRewound(context, branch, fork)) return { type: "pushed", commit, branch, outcome: "moved" };
   const pull = state.pullRequest.current;
   // Auto-merge outlasts a push of ours, and would take commits that nobody has seen.
   if (pull?.state === "open" && (await tracker.forge?.stopAutoMerge(pull.number)))
@@ -19,19 +21,33 @@ export async function push(context: EffectContext, { commit, branch, fork }: Eff
     if (!fork || !(error instanceof LoopError)) throw error;
     throw new LoopError("refused", pull?.forkIsClosed ? words.forkClosed : words.forkRefused, { cause: error });
   });
-  if (outcome === "checked-out") await workspace.push(commit, `${branch}-latest`);
-  return { type: "pushed", commit, branch, outcome };
+  if (outcome !== "checked-out") return { type: "pushed", commit, branch, outcome };
+  const isLatest = (await workspace.push(commit, `${branch}-latest`)) === "pushed";
+  const instead = `${branch}-${isLatest ? "latest" : commit.slice(0, 7)}`;
+  if (!isLatest) await workspace.push(commit, instead);
+  return { type: "pushed", commit, branch, outcome, instead };
 }
 
-export async function openPull({ tracker, ports }: EffectContext, effect: EffectOf<"pull">): Promise<Result> {
+/** Someone took our last commits off the branch. Git would let a push put them back. */
+async function wasRewound({ workspace, state }: EffectContext, branch: string, fork: string | null) {
+  const { pushed } = state.branch;
+  const [head] = pushed && fork === null ? await workspace.fetch([`refs/heads/${branch}`]) : [];
+  return Boolean(pushed && head && head !== pushed && (await workspace.mergeBase(head, pushed)) === head);
+}
+
+export async function openPull(context: EffectContext, effect: EffectOf<"pull">): Promise<Result> {
+  const { tracker, ports } = context;
   const { forge } = tracker;
   if (!forge) throw new LoopError("refused", words.noPullRequests);
-  const { number, branch, base, draft } = effect;
+  const { number, branch, draft } = effect;
   const shown =
     number && (effect.title === null || effect.lastTitle !== undefined) ? (await tracker.ticket(number)).title : null;
   const title = (shown !== null && shown !== effect.lastTitle ? shown : effect.title) ?? branch;
   const text = { title: redact(title, ports.secrets), body: redact(effect.body, ports.secrets) };
-  if (number === null) return { type: "pull-opened", pull: await forge.openPull({ branch, base, draft, ...text }) };
+  if (number === null) {
+    const base = (await fetchBase(context, effect.base))?.name ?? effect.base;
+    return { type: "pull-opened", pull: await forge.openPull({ branch, base, draft, ...text }) };
+  }
   await forge.finishPull(number, text);
   return { type: "pull-opened", pull: await forge.pull(number) };
 }

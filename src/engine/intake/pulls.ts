@@ -3,6 +3,7 @@ import type { Happening } from "../../process/inputs.js";
 import { refOf } from "../../process/ref.js";
 import { isAuthorized } from "../../reading/authors.js";
 import { isOwn } from "../../reading/markers.js";
+import { fetchBase } from "../effects/base-branch.js";
 import type { ItemAccess } from "../effects/context.js";
 import type { Delivery } from "../ports/store.js";
 import type { Cursor, Forge } from "../ports/tracker.js";
@@ -27,10 +28,8 @@ export async function readPull(item: ItemAccess, forge: Forge, number: number): 
   const deliver = (source: string | null, happening: Happening, said?: Delivery["said"]) =>
     deliveries.push({ ref, source: source && `${repo} ${source}`, happening, said });
 
-  if (
-    pull?.state === "open" &&
-    (pull.head !== state.pullRequest.current?.head || state.pullRequest.current.state !== "open")
-  )
+  const known = state.pullRequest.current;
+  if (pull?.state === "open" && (pull.head !== known?.head || pull.base !== known.base || known.state !== "open"))
     deliver(null, { type: "pull", pull });
   for (const review of reviews ?? []) {
     const { id, author, body, at } = review;
@@ -66,7 +65,7 @@ export async function findConflict(
 ): Promise<Delivery[]> {
   const { state, workspace } = item;
   if (pull.state !== "open" || state.branch.toMerge || state.branch.info?.byHand) return [];
-  if (!bases.has(pull.base)) bases.set(pull.base, (await workspace.fetch([`refs/heads/${pull.base}`]))[0] ?? null);
+  if (!bases.has(pull.base)) bases.set(pull.base, (await fetchBase(item, pull.base))?.commit ?? null);
   const base = bases.get(pull.base);
   if (!base || base === state.branch.info?.baseCommit) return [];
   const [head] =

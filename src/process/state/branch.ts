@@ -38,6 +38,14 @@ export interface BranchState {
   mayHaveMoved: boolean;
   /** The forge refused a push until the base is merged in. */
   mustCatchUp: boolean;
+  /** Why the last push was refused, if it was. */
+  refusal: string | null;
+  /** The work has changed since that refusal. */
+  mustSquash: boolean;
+  /** The branch that took the last push, since a person has the item's own checked out. */
+  pushedInstead: string | null;
+  /** The protected files that the operator has let this item change. */
+  allowed: { path: string; by: string; reason: string }[];
   /** A commit that the agent must merge. */
   toMerge: { commit: string; isBase: boolean } | null;
   /** Whether there is anything on the branch besides our bookkeeping. */
@@ -56,6 +64,10 @@ export const newBranch = (): BranchState => ({
   pushed: null,
   mayHaveMoved: false,
   mustCatchUp: false,
+  refusal: null,
+  mustSquash: false,
+  pushedInstead: null,
+  allowed: [],
   toMerge: null,
   hasWork: false,
   pendingLogEntries: [],

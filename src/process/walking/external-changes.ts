@@ -1,6 +1,8 @@
 import type { ResultOf } from "../inputs.js";
 import { newTests } from "../state/tests.js";
+import { STATE_FILE } from "../state-file.js";
 import type { StepDraft } from "../step-draft.js";
+import { history } from "../words/history.js";
 import { notices } from "../words/notices.js";
 import { askAgain } from "./holds.js";
 import { sendBack } from "./pointer.js";
@@ -11,6 +13,7 @@ import { workChanged } from "./work-changed.js";
 export function synced(draft: StepDraft, result: ResultOf<"synced">): void {
   const { state } = draft;
   state.branch.pushed = result.remote;
+  if (result.remote === result.tip.commit) state.branch.pushedInstead = null;
   if (result.baseCommit) draft.branchInfo.baseCommit = result.baseCommit;
   if (result.conflict && result.remote) {
     state.branch.toMerge = { commit: result.remote, isBase: false };
@@ -22,9 +25,20 @@ export function synced(draft: StepDraft, result: ResultOf<"synced">): void {
     draft.emit("branch.moved", { commit: result.tip.commit });
     moved(draft, result.changed);
   }
+  if (result.leftOut) redo(draft, result.leftOut);
   if (!result.conflictingBase) return;
   state.branch.toMerge = { commit: result.conflictingBase, isBase: true };
   if (state.gate) sendBack(draft, "the base conflicts with our commits");
+}
+
+/** The person's version of these files stands, and the agent sees whether its own changes to them are still wanted. */
+function redo(draft: StepDraft, { from, to, paths }: NonNullable<ResultOf<"synced">["leftOut"]>): void {
+  const { state } = draft;
+  const lost = paths.filter((path) => !path.endsWith(`/${STATE_FILE}`));
+  if (lost.length === 0 || state.life !== "live") return;
+  if (state.gate) sendBack(draft, "someone rewrote the branch, and our later changes conflict with that");
+  else if (draft.isRelay) draft.go("turn");
+  state.agent.pending.push({ kind: "findings", messages: lost.map((path) => history.rewritten(path, from, to)) });
 }
 
 /** A person changed the work, so an open gate no longer shows it. */
@@ -53,11 +67,11 @@ export function saved(draft: StepDraft, result: ResultOf<"saved">): void {
     state.tests = newTests();
   }
   // The spec folder and the labels stay as they were when the branch was prepared.
-  if (result.config)
-    draft.branchInfo.config = {
-      ...result.config,
-      workflow: { ...draft.branchInfo.config.workflow, ignoreChecks: result.config.workflow.ignoreChecks },
-    };
+  if (result.config) {
+    const { ignoreChecks } = result.config.workflow;
+    const workflow = { ...draft.branchInfo.config.workflow, ignoreChecks };
+    draft.branchInfo.config = { ...result.config, workflow };
+  }
   if (result.branch && draft.branchInfo.byHand) draft.branchInfo.branch = result.branch;
   if (result.unresolved) keepCheckout(draft);
   if (result.captured) state.branch.captured = result.captured;

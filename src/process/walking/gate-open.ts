@@ -13,6 +13,7 @@ import { saved } from "./external-changes.js";
 import { checksSoFar, checksToRepeat, notePassed } from "./final-checks.js";
 import { approachLastGate, close, park } from "./pointer.js";
 import { commitBookkeeping, openPull, pushEffect } from "./publish.js";
+import { squash } from "./refused-push.js";
 
 /** A gate opens by these actions, in this order, so that its request names a commit that people can see. */
 
@@ -83,8 +84,9 @@ export function recorded(draft: StepDraft, result: ResultOf<"recorded">): void {
 
 export function pushGate(draft: StepDraft): void {
   const effect = pushEffect(draft);
-  if (effect) draft.await(effect);
-  else draft.go("pull");
+  if (!effect) draft.go("pull");
+  else if (draft.state.branch.mustSquash) squash(draft);
+  else draft.await(effect);
 }
 
 export function pullGate(draft: StepDraft): void {

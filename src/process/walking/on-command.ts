@@ -12,6 +12,7 @@ import { arm, canArm } from "./arming.js";
 import { keepQuietly } from "./gate-decide.js";
 import { pause, release, resume, stop } from "./holds.js";
 import { checksFailed } from "./on-pull-request.js";
+import { reworkRefusedPush } from "./refused-push.js";
 
 /** What became of a command, or the reason why it does not apply. */
 type Outcome = "armed" | "reply" | "handed-to-graph" | "paused" | "resumed" | "stopped" | "cleaned" | { not: string };
@@ -59,6 +60,7 @@ function control(draft: StepDraft, name: ControlCommand, words: string, reply: R
       if (state.position.next === "question" && (words || state.agent.pending.some(({ kind }) => kind === "remark")))
         draft.go("turn");
       resume(draft);
+      if (words) reworkRefusedPush(draft);
       if (state.pullRequest.missedChecks)
         checksFailed(draft, state.pullRequest.missedChecks.head, state.pullRequest.missedChecks.failed);
       return "resumed";

@@ -24,6 +24,7 @@ export function gaveUp(draft: StepDraft, key: number, result: ResultOf<"failed">
   const { effect, error } = result;
   logFailure(draft, key, result);
   draft.emit("effect.failed", { effect, error });
+  if (effect === "push") draft.state.branch.refusal = error;
   if (!awaited && (effect === "push" || effect === "pull")) draft.say(notices.failed(effect, error));
 }
 

@@ -88,6 +88,7 @@ export function pullChanged(draft: StepDraft, pull: Pull): void {
   const before = state.pullRequest.current;
   if (before?.number !== pull.number || before.state === "merged") return;
   state.pullRequest.current = pull;
+  if (state.branch.info) state.branch.info.base = pull.base;
   if (pull.state === "open") state.branch.mayHaveMoved ||= pull.head !== state.branch.pushed;
   if (pull.state === "merged") merged(draft, pull);
   if (pull.state === "closed" && before.state === "open" && (state.life === "live" || state.life === "complete")) {

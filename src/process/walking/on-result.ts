@@ -9,6 +9,7 @@ import { saved, synced } from "./external-changes.js";
 import { asked, pullReady, recorded } from "./gate-open.js";
 import { delayed, gaveUp, stuck } from "./on-failure.js";
 import { pullOpened, pushed } from "./publish.js";
+import { squashed } from "./refused-push.js";
 import { bill, turned } from "./turns.js";
 
 type Progress = ResultOf<"queued" | "started" | "delayed">;
@@ -83,6 +84,8 @@ function goOn(draft: StepDraft, result: Outcome): void {
       return saved(draft, result);
     case "synced":
       return synced(draft, result);
+    case "squashed":
+      return squashed(draft, result);
     case "posted":
       return asked(draft, result.id, result.at);
     case "checklist":

@@ -23,7 +23,7 @@ export function commitBookkeeping(draft: StepDraft, show: Pick<Gate, "files" | "
     type: "record",
     tip: draft.tip,
     bookkeeping: draft.bookkeeping(),
-    message: `Record ${workItem} at ${currentNode}`,
+    message: `chore: record ${workItem} at ${currentNode}`,
     show,
   });
 }
@@ -46,20 +46,23 @@ export function push(draft: StepDraft): void {
   else if (effect) draft.send(effect);
 }
 
-export function pushed(draft: StepDraft, key: number, { commit, branch, outcome }: ResultOf<"pushed">): void {
+export function pushed(draft: StepDraft, key: number, { commit, branch, outcome, instead }: ResultOf<"pushed">): void {
   const { state } = draft;
   if (key > (state.posted.confirmationKey ?? 0)) state.posted.confirmationKey = null;
   if (branch !== state.branch.info?.branch) return;
   if (outcome === "moved" && state.branch.pushed === null && !draft.branchInfo.isOthersPull) {
     // Someone took the name before our first push, and their branch is not ours to build on.
     const first = `the-loop/${state.stateFile.workItem}`;
-    draft.branchInfo.branch = `${first}-${Number(draft.branchInfo.branch.slice(first.length + 1) || 1) + 1}`;
+    draft.branchInfo.branch = `${first}-${(Number(branch.slice(first.length + 1)) || 1) + 1}`;
     state.effects.due.push ||= state.position.next !== "push";
   } else if (outcome === "moved") state.branch.mayHaveMoved = true;
   if (outcome === "behind") Object.assign(state.branch, { mayHaveMoved: true, mustCatchUp: true });
-  if (outcome === "checked-out") draft.say(notices.checkedOut(draft.branchInfo.branch));
+  if (outcome === "checked-out") {
+    state.branch.pushedInstead = instead ?? `${branch}-latest`;
+    draft.say(notices.checkedOut(branch, state.branch.pushedInstead));
+  }
   if (outcome !== "pushed") return;
-  state.branch.pushed = commit;
+  Object.assign(state.branch, { pushed: commit, pushedInstead: null, refusal: null, mustSquash: false });
   if (state.pullRequest.current?.state === "open") state.pullRequest.current.head = commit;
   draft.emit("branch.pushed", { branch: draft.branchInfo.branch, commit });
 }
@@ -87,5 +90,6 @@ export function pullOpened(draft: StepDraft, pull: Pull): void {
   state.pullRequest.opening = false;
   if (pull.branch !== state.branch.info?.branch || state.pullRequest.current?.number === pull.number) return;
   state.pullRequest.current = pull;
+  draft.branchInfo.base = pull.base;
   draft.emit("pull.opened", { number: pull.number, url: pull.url });
 }

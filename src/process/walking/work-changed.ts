@@ -7,6 +7,7 @@ export function workChanged(draft: StepDraft, paths: string[]): void {
   const { dir, specOffBranch } = draft.branchInfo;
   const code = paths.filter((path) => !path.startsWith(`${dir}/`));
   branch.hasWork ||= !specOffBranch || code.length > 0;
+  branch.mustSquash ||= branch.refusal !== null;
   // A merge changes the code though it may name no path.
   const isCode = code.length > 0 || paths.length === 0;
   if (tests.last) tests.last.outdated ||= isCode;

@@ -23,6 +23,7 @@ const DOING: Partial<Record<Effect["type"], string>> = {
   record: "commit the state file",
   save: "save the work in the checkout",
   sync: "read the branch",
+  squash: "squash the refused commits",
   release: "remove the checkout",
   push: "push the branch",
   pull: "open the pull request",
@@ -110,8 +111,8 @@ export const notices = {
     `The checkout holds work that I could not save, so I kept it. Finish that with \`the-loop attach\`, then comment ${keyword(draft, "cleanup")}.`,
   leftOver: (commit: string) =>
     `The checkout held changes made after the last review. They were not pushed, and are kept in the-loop's mirror as commit ${commit}.`,
-  checkedOut: (branch: string) =>
-    `You have ${code(branch)} checked out, so I did not move it. The newer work is on ${code(`${branch}-latest`)}: take it with ${code(`git merge ${branch}-latest`)}.`,
+  checkedOut: (branch: string, instead: string) =>
+    `You have ${code(branch)} checked out, so I did not move it. The newer work is on ${code(instead)}: take it with ${code(`git merge ${instead}`)}.`,
   pullClosed: (draft: StepDraft) =>
     `The pull request was closed without a merge, so this item has stopped. Its branch is kept. To go on, comment ${keyword(draft, "resume")}.`,
   ended(draft: StepDraft, cause: "merged" | "closed") {

@@ -38,7 +38,7 @@ export function request(draft: StepDraft): string {
   const where = open
     ? ` in pull request #${open.number}`
     : state.branch.pushed
-      ? ` on ${code(draft.branchInfo.branch)}`
+      ? ` on ${code(state.branch.pushedInstead ?? draft.branchInfo.branch)}`
       : "";
   const cautions = cautionsOf(state);
   const hasEvidence = gate.again || state.tests.last || cautions.length > 0;
