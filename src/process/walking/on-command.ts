@@ -83,7 +83,13 @@ function armIn(draft: StepDraft, command: string, words: string, reply: Reply, s
   if (!ticket) return { not: whyNot.noTicket };
   const loop = loopFor(draft, command, ticket);
   if ("not" in loop) return loop;
-  const how = rules.graphEnabled ? ({ mode: "agent", loop } as const) : ({ mode: "relay", loop: null } as const);
+  // The loop's file can change between the routing of a comment and its reading.
+  if ((loop.workspace === "read-only") !== draft.isReadOnly) return { not: whyNot.notOffered(loop) };
+  // Relaying would let the agent write.
+  const how =
+    rules.graphEnabled || draft.isReadOnly
+      ? ({ mode: "agent", loop } as const)
+      : ({ mode: "relay", loop: null } as const);
   if (canArm(draft, how.loop)) {
     arm(draft, { ...how, by: reply.by, at: reply.at, words, agent: said.operator?.agent ?? null }, ticket);
     return "armed";
