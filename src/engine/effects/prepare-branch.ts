@@ -101,9 +101,12 @@ async function branchOf(context: EffectContext, baseTip: string, othersPull: Pul
       kept: false,
     };
   }
+  const isReadOnly = refOf(state.ref).readOnlyLoop !== null;
+  if (isReadOnly && !othersPull)
+    return { name: "HEAD", tip: { commit: baseTip }, pushed: null, pull: null, kept: false };
   if (othersPull) {
     if (othersPull.state !== "open") throw new LoopError("refused", words.pullNotOpen(othersPull.number));
-    if (othersPull.fork === null && othersPull.branch === (await tracker.defaultBranch()))
+    if (!isReadOnly && othersPull.fork === null && othersPull.branch === (await tracker.defaultBranch()))
       throw new LoopError("refused", words.pullFromDefault);
     const [head] = await workspace.fetch([`refs/pull/${othersPull.number}/head`]);
     const commit = head ?? othersPull.head;
