@@ -7,6 +7,7 @@ export default defineConfig({
     globalSetup: "test/support/build.ts",
     // Most tests wait for processes, so one worker a core leaves a small machine half idle.
     maxWorkers: 3,
+    experimental: { fsModuleCache: true },
     projects: [
       {
         test: {
