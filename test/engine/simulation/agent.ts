@@ -22,7 +22,8 @@ export function simulatedAgents(world, pause) {
       for (const [, section] of list.matchAll(/"(.*?)"/g))
         files[`${dir}/execution-log.md`] += `\n## ${section}\n${stamp}\n`;
     }
-    if (["work", "implementation"].includes(request.node)) files[random.pick(["a", "b"])] = stamp;
+    if (["work", "implementation"].includes(request.node) || prompt.includes("Do your part."))
+      files[random.pick(["a", "b"])] = stamp;
     files.bug = undefined;
   }
 
@@ -34,7 +35,7 @@ export function simulatedAgents(world, pause) {
       if (signal.aborted) return fault("error");
       const { text: prompt } = await request.prompt(conversation !== request.conversation);
       world.prompts.push(prompt);
-      const { files } = checkouts.get(request.item);
+      const { files } = request.copy ? { files: {} } : checkouts.get(request.item);
       const way = world.calm ? "work" : random.weighted(WAYS);
       alive.add(request.item);
       const atGate = prompt.includes("A person is reviewing");
@@ -52,7 +53,7 @@ export function simulatedAgents(world, pause) {
       const kind = signal.aborted
         ? "error"
         : { die: "error", hang: "silence", limit: "usage-limit", login: "login" }[way];
-      if (kind || request.fresh) alive.delete(request.item);
+      if (kind || request.fresh || request.copy) alive.delete(request.item);
       if (kind) return fault(kind);
       const report = {
         ask: "QUESTION: which?",

@@ -1,22 +1,12 @@
-import { shippedLoops } from "../../../src/config/loops/shipped.js";
 import { dispatchLocally } from "../../../src/engine/dispatcher.js";
 import { Engine } from "../../../src/engine/engine.js";
 import { Intake } from "../../../src/engine/intake/intake.js";
 import { createSlots } from "../../../src/engine/slots.js";
 import { LoopError, Outage } from "../../../src/errors.js";
-import { DEFAULT_KEYWORDS } from "../../support/keywords.js";
 import { simulatedAgents } from "./agent.js";
 import { simulatedWorkspace } from "./git.js";
 import { REPO } from "./people.js";
 
-export const rules = {
-  loops: shippedLoops(),
-  graphEnabled: true,
-  authorizedUsers: ["alice"],
-  keywords: DEFAULT_KEYWORDS,
-  agents: { default: "agent", critic: null, stages: {} },
-  destinations: [],
-};
 const config = {
   workflow: {
     specDir: "docs/specs",
@@ -73,9 +63,14 @@ export async function startDaemon(world) {
     ...wrap(forge.tracker, overNetwork),
     forge: { ...wrap(forge.forge, overNetwork), fileUrl: () => "url" },
   };
+  const advance = (ref, decide) =>
+    store.advance(ref, (state, input) => {
+      world.rulesAt.set(JSON.stringify([ref, input]), { ...world.rules });
+      return decide(state, input);
+    });
   const engine = new Engine({
-    rules,
-    store: wrap(store, inStore),
+    rules: world.rules,
+    store: wrap({ ...store, advance }, inStore),
     tracker: () => tracker,
     workspace: (site) => wrap(simulatedWorkspace(world, site), onDisk),
     agents: simulatedAgents(world, pause),

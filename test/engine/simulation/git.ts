@@ -99,6 +99,7 @@ export function simulatedWorkspace({ git, forge, checkouts }, { item, aside }) {
     },
     run: ({ commit, commands }) => ({ ok: !git.files(commit).bug, command: commands[0], output: "test output" }),
     beginReview: () => [],
+    withCopy: (_copy, _signal, work) => work({ setup: null, fromBase: [] }),
     release: () => void checkouts.delete(item),
   };
 }

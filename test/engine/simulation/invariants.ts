@@ -3,7 +3,6 @@ import { keyIn } from "../../../src/engine/effects/comments.js";
 import { findNode, hookOf } from "../../../src/process/loop.js";
 import { newItem } from "../../../src/process/state/item.js";
 import { step } from "../../../src/process/step.js";
-import { rules } from "./daemon.js";
 import { REPO } from "./people.js";
 
 const FORWARD = {
@@ -52,7 +51,7 @@ export async function expectSoundHistory(world, number) {
 
   let state = newItem(ref);
   for (const input of history) {
-    const next = step(rules, state, input);
+    const next = step(world.rulesAt.get(JSON.stringify([ref, input])), state, input);
     for (const { type, from, outcome } of next.events) {
       const node = type === "graph.advanced" && state.life === "live" && findNode(state.arming.loop, from);
       if (!node || input.type === "force") continue;

@@ -1,3 +1,9 @@
+import fc from "fast-check";
+import { validLoop } from "../../support/generated-loops.js";
+import { rulesWith } from "./rules.js";
+
+export const someLoop = (random) => fc.sample(validLoop, { seed: random.below(2 ** 31), numRuns: 1 })[0];
+
 export const REPO = "github:acme/shop";
 const FORWARD = {
   selection: "- [ ] spec-chain\n- [ ] plan\n\nthe-loop execute",
@@ -20,7 +26,7 @@ export function people(world, send) {
     says(number, FORWARD[kind], pullOf(number) && random.odds(0.3) ? pullOf(number).number : number);
     gives(number, ...(kind === "approval" ? ["approval", "review"] : [kind]));
   }
-  const arms = (number) => says(number, `the-loop ${random.weighted({ do: 7, start: 2, contribute: 1 })}`);
+  const arms = (number) => says(number, `the-loop ${random.weighted({ do: 5, own: 5, start: 2, contribute: 1 })}`);
   const onPull = (act) => (number) => pullOf(number) && act(pullOf(number), number);
   function commitTo(branch, files) {
     const at = forge.branches[branch];
@@ -37,6 +43,8 @@ export function people(world, send) {
     reject: [2, (number) => says(number, "changes requested: more")],
     command: [6, (number) => says(number, `the-loop ${random.weighted({ pause: 2, resume: 5, stop: 2, cleanup: 1 })}`)],
     arm: [1.5, arms],
+    editLoop: [2, () => Object.assign(world.rules, rulesWith(someLoop(random)))],
+    ask: [1, (number) => forge.say(number, "alice", "the-loop ask Is this approved?")],
     stranger: [
       4,
       (number) =>
@@ -91,7 +99,7 @@ export function people(world, send) {
       (number) =>
         send(number, {
           type: "force",
-          to: random.pick(["work", "review", "implementation", "human-approval", "complete"]),
+          to: random.pick(["work", "review", "implementation", "human-approval", "one", "three", "complete"]),
           by: "operator",
           reason: "stuck",
         }),

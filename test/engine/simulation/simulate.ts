@@ -6,7 +6,8 @@ import { POLL_MS, startDaemon } from "./daemon.js";
 import { simulatedForge } from "./forge.js";
 import { simulatedGit } from "./git.js";
 import { expectAtRest, expectNothingDoubled, expectSoundHistory } from "./invariants.js";
-import { people, REPO } from "./people.js";
+import { people, REPO, someLoop } from "./people.js";
+import { rulesWith } from "./rules.js";
 
 /** One run from one seed: a storm, then calm, and then a willing person who takes every item to its end. */
 export async function simulate(seed, db) {
@@ -20,7 +21,19 @@ export async function simulate(seed, db) {
   });
   const store = createStore(db);
   const lists = { said: [], verdicts: [], late: [], errors: [], prompts: [], story: [] };
-  const world = { random, git, forge, store, ...lists, checkouts: new Map(), alive: new Set(), turns: 0, calm: true };
+  const settings = { rules: rulesWith(someLoop(random)), rulesAt: new Map() };
+  const world = {
+    ...settings,
+    random,
+    git,
+    forge,
+    store,
+    ...lists,
+    checkouts: new Map(),
+    alive: new Set(),
+    turns: 0,
+    calm: true,
+  };
   const numbers = random.odds(0.15) ? [1, 2] : [1];
   let daemon = await startDaemon(world);
   const folk = people(world, (number, happening) =>
