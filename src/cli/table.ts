@@ -164,6 +164,12 @@ export const COMMANDS: Record<string, CommandEntry[]> = {
       flags: [format],
       load: () => import("./commands/loops/validate.js"),
     },
+    {
+      usage: "loops try <name>",
+      help: "walk a loop with no agent, and print all it says",
+      flags: [{ flags: "--fail <step>", help: "let this step fail once" }, format],
+      load: () => import("./commands/loops/try.js"),
+    },
   ],
   "The process:": [
     {
