@@ -128,7 +128,7 @@ export async function runTurn(
   timer.end();
   entry.agent?.process.observe();
   const overCap = await entry.agent?.process.overCap();
-  const outcome = overCap ? { fault: { kind: "error" as const, message: redact(overCap) } } : ended;
+  const outcome = overCap ? { fault: { kind: "cap" as const, message: redact(overCap) } } : ended;
   try {
     if ("fault" in outcome) addToTranscript("note", outcome.fault.message);
   } catch {

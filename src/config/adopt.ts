@@ -6,6 +6,8 @@ import { type Suite, shellWord } from "./suites/suite.js";
 
 type Commands = RepoConfig["commands"];
 
+const FLOW = { collectionStyle: "flow", flowCollectionPadding: false, lineWidth: 0 } as const;
+
 const ROOT_FILES =
   `package.json package-lock.json npm-shrinkwrap.json pnpm-lock.yaml yarn.lock .yarnrc.yml bun.lock bun.lockb
 pyproject.toml setup.py setup.cfg tox.ini pytest.ini conftest.py tests/conftest.py tests/__init__.py test/__init__.py uv.lock
@@ -36,13 +38,16 @@ export async function defaultRepoConfig(read: Repository["read"]): Promise<strin
   return repoConfigText(commandsOf((await detectSuites({ paths, read })).suites));
 }
 
-export function repoConfigText({ setup, test, report }: Commands): string {
+export function repoConfigText({ setup, setupInputs = [], test, report }: Commands): string {
   const value = (command: string | null) => stringify(command, { lineWidth: 0, blockQuote: false }).trim();
   return `# How the-loop works in this repository. It reads this file from the base branch, never from an agent's.
 
 commands:
   # Readies each new checkout and test copy.
   setup: ${value(setup)}
+  # All the files that decide what it installs. While they are unchanged it runs once, and its result is copied.
+  # If it builds from the sources too, leave this out.
+  ${setupInputs.length > 0 ? `setupInputs: ${stringify(setupInputs, FLOW).trim()}` : "# setupInputs: [package.json, package-lock.json]"}
   # the-loop runs this itself, on a clean copy of the agent's commit. With null, no tests run.
   test: ${value(test)}
   # The JUnit XML that the test command writes, by which the-loop knows each test by name.

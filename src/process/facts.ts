@@ -128,6 +128,7 @@ export interface TurnFault {
     | "usage-limit"
     | "outage"
     | "balance"
+    | "cap"
     | "budget";
   /** The cause, in words that a person can act on. */
   message: string;

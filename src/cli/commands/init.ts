@@ -8,6 +8,7 @@ import { readConfigFile } from "../../config/parse.js";
 import { REPO_CONFIG_FILE } from "../../config/repo.js";
 import { detectSuites } from "../../config/suites/detect.js";
 import { withReports } from "../../config/suites/reports.js";
+import { setupInputsOf } from "../../config/suites/setup-inputs.js";
 import type { Suite } from "../../config/suites/suite.js";
 import { keywordFor } from "../../reading/commands.js";
 import { adapterOf, kindOf } from "../../trackers/adapters.js";
@@ -46,7 +47,10 @@ export default async function init(options: Options & { yes?: boolean }): Promis
   const tree = await filesIn(root);
   const found = await detectSuites(tree);
   const reporting = await withReports(found.suites, tree, (program) => Boolean(sandboxOf(before).which(program)));
-  const commands = own?.commands ?? (await findCommands(root, reporting, ask));
+  const commands = own?.commands ?? {
+    ...(await findCommands(root, reporting, ask)),
+    setupInputs: await setupInputsOf(tree, found.suites),
+  };
   const origin = await findForge(root, before, ask);
   const forge = "local" in origin ? null : origin;
   const operator = withFindings(text, before, {

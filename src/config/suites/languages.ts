@@ -27,12 +27,23 @@ async function hasRustTests(project: Project): Promise<boolean> {
   return false;
 }
 
+const go: Language = {
+  manifest: /^go\.mod$/,
+  testFile: /_test\.go$/,
+  async suite(project) {
+    const downloads = project.has("go.sum") && !project.has("vendor/modules.txt");
+    return { tool: "go", setup: downloads ? "go mod download" : null, test: "go test ./..." };
+  },
+};
+
 const rust: Language = {
   manifest: /^Cargo\.toml$/,
   async suite(project) {
     const isWorkspace = /^\[workspace[\].]/m.test(await project.text("Cargo.toml"));
     if (project.dir !== "." && !(await hasRustTests(project))) return null;
-    return { tool: "cargo", setup: null, test: isWorkspace ? "cargo test --workspace" : "cargo test" };
+    // What a set-up downloads is shared, and what the tests download is not.
+    const setup = project.has("Cargo.lock") ? "cargo fetch" : null;
+    return { tool: "cargo", setup, test: isWorkspace ? "cargo test --workspace" : "cargo test" };
   },
   async includes(outer, path) {
     const workspace = tomlTable(await outer.text("Cargo.toml"), "workspace");
@@ -168,7 +179,7 @@ const native = (tool: Tool, name: string, declaresTests: RegExp, test: string): 
 export const LANGUAGES: Language[] = [
   javascript,
   python,
-  simple("go", /^go\.mod$/, /_test\.go$/, "go test ./..."),
+  go,
   rust,
   jvm,
   php,

@@ -6,8 +6,8 @@ import type { Tip } from "../../process/facts.js";
 import type { Result } from "../../process/inputs.js";
 import type { Approvals, Shown } from "../../process/state/gate.js";
 import { LOG_FILE, STATE_FILE } from "../../process/state-file.js";
-import { appendToSection, sectionText } from "../../reading/artifact.js";
 import { cut, redact } from "../../reading/inert.js";
+import { artifacts } from "../artifacts.js";
 import type { EffectContext } from "./context.js";
 import { changedByHand } from "./external-changes.js";
 
@@ -28,7 +28,7 @@ export async function bookkeepingFiles(context: EffectContext, tip: Tip, { state
       files.find((file) => typeof (written[file] ?? texts?.[file]) === "string") ?? (create ? LOG_FILE : null);
     if (!name) continue;
     const before = written[name] ?? texts?.[name] ?? context.ports.template(LOG_FILE);
-    written[name] = appendToSection(before, section, redact(text, context.ports.secrets));
+    written[name] = await artifacts.appendToSection(before, section, redact(text, context.ports.secrets));
   }
   return Object.fromEntries(Object.entries(written).map(([name, text]) => [`${context.branchInfo.dir}/${name}`, text]));
 }
@@ -56,7 +56,7 @@ async function onlyFilledIn(context: EffectContext, tip: Tip): Promise<string[]>
       noted[`${context.branchInfo.dir}/${name}`] ?? (await unlessRefused(context.specFiles([name], at)))?.[name];
     if (!text) return null;
     return text
-      .replace(sectionText(text, "Verification results") ?? "", "")
+      .replace((await artifacts.sectionText(text, "Verification results")) ?? "", "")
       .replace(/\[[xX]\]/g, "[ ]")
       .replace(/\s+/g, " ")
       .trim();

@@ -3,8 +3,8 @@ import type { EffectOf } from "../../process/effects.js";
 import { matchesAny } from "../../process/globs.js";
 import type { Result } from "../../process/inputs.js";
 import type { Inspection } from "../../process/state/position.js";
-import { outline } from "../../reading/artifact.js";
 import { redact } from "../../reading/inert.js";
+import { artifacts } from "../artifacts.js";
 import { baseResult } from "./base-results.js";
 import type { EffectContext } from "./context.js";
 import { testCommit } from "./test-commit.js";
@@ -17,7 +17,7 @@ export async function inspect(context: EffectContext, { tip, files, since }: Eff
         context.specFiles([name], tip),
         since && context.specFiles([name], since).catch(() => null),
       ]);
-      return typeof text === "string" ? outline(text, earlier?.[name] ?? undefined) : null;
+      return typeof text === "string" ? await artifacts.outline(text, earlier?.[name] ?? undefined) : null;
     } catch (error) {
       if (error instanceof LoopError) return error.message;
       throw error;

@@ -5,8 +5,9 @@ import { formatRef, parseRef, readOnlyRef } from "../../process/ref.js";
 import { newItem } from "../../process/state/item.js";
 import { LOG_FILE, STATE_FILE } from "../../process/state-file.js";
 import { contextBlock } from "../../process/words/context.js";
-import { outline } from "../../reading/artifact.js";
+import type { Outline } from "../../reading/artifact.js";
 import { keywordFor } from "../../reading/commands.js";
+import { artifacts } from "../artifacts.js";
 import { startOfToday } from "../effects/budget.js";
 import { ItemAccess } from "../effects/context.js";
 import type { Operations } from "../ports/operations.js";
@@ -173,7 +174,10 @@ export function reads(deps: OperationDeps): Pick<Operations, Reads> {
       const { loop } = arming;
       const texts = await item.specFiles([...new Set([LOG_FILE, ...loop.nodes.flatMap((node) => node.produces)])]);
       const exists = (name: string) => typeof texts[name] === "string";
-      const outlineOf = (name: string) => (exists(name) ? outline(texts[name] ?? "") : null);
+      const outlines = new Map<string, Outline>();
+      for (const [name, text] of Object.entries(texts))
+        if (text !== null) outlines.set(name, await artifacts.outline(text));
+      const outlineOf = (name: string) => outlines.get(name) ?? null;
       return checkWalk(
         { loop, stateFile, dir: item.branchInfo.dir, exists, outline: outlineOf, unfinishedInnerLoops },
         recompute,

@@ -28,6 +28,8 @@ export function faulted(draft: StepDraft, fault: TurnFault): void {
     }
     case "outage":
       return waitOutOutage(draft, fault);
+    case "cap":
+      return escalate(draft, "The agent went over a limit.", [fault.message]);
     case "balance":
       return escalate(draft, "The agent cannot go on.", [fault.message]);
     case "login":

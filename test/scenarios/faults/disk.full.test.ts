@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { appendFileSync, existsSync, readFileSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
 import { expect, onTestFinished, test } from "vitest";
@@ -7,12 +7,12 @@ import { scratch, until, write } from "../../support/scratch.js";
 import { stage } from "../trust/stage.js";
 
 /**
- * Puts the box's home on a tmpfs of 16 MB, in a mount namespace that nothing else sees. `enter` goes before a
+ * Puts the box's home on a small tmpfs, in a mount namespace that nothing else sees. `enter` goes before a
  * command that should see it.
  */
-async function smallDisk(box) {
+async function smallDisk(box, megabytes = 16) {
   const own = process.getuid() === 0 ? [] : ["-r"];
-  const script = 'mount -t tmpfs -o size=16m none "$0" && echo mounted && exec cat';
+  const script = `mount -t tmpfs -o size=${megabytes}m none "$0" && echo mounted && exec cat`;
   const holder = execa("unshare", [...own, "-m", "sh", "-c", script, box.home]);
   onTestFinished(async () => {
     holder.stdin.end();
@@ -24,7 +24,7 @@ async function smallDisk(box) {
   return {
     home,
     enter: ["nsenter", "-t", `${holder.pid}`, "-m", ...(own.length ? ["-U", "--preserve-credentials"] : [])],
-    fill: () => expect(() => writeFileSync(ballast, Buffer.alloc(16 * 2 ** 20))).toThrow(/ENOSPC/),
+    fill: () => expect(() => appendFileSync(ballast, Buffer.alloc(megabytes * 2 ** 20))).toThrow(/ENOSPC/),
     free: () => rmSync(ballast),
   };
 }
@@ -55,6 +55,44 @@ test("on a full disk nothing is acknowledged that was not stored, and all goes o
   expect(await busy.settled()).toMatchObject({ currentNode: "review", status: "waiting" });
   expect(await repo.file(busy.branch, "hi.txt")).toBe("hi\n");
   expect(await busy.said()).toHaveLength(1);
+});
+
+test("on a full disk status says so, and stop and cleanup are still taken, with or without a daemon", async () => {
+  const box = scratch();
+  const disk = await smallDisk(box, 40);
+  const rules = [{ when: "Busy", steps: [{ run: "head -c 6000000 /dev/zero >~/hoard" }, { hold: "for ever" }] }, {}];
+  const { repo, loop, arm } = await stage({ box: { ...box, home: disk.home }, through: disk.enter, rules });
+  const [idle, busy] = [await arm("Idle"), await arm("Busy")];
+  await idle.settled();
+  await until(() => statSync(join(busy.paths.agentHomes, "scripted/hoard")).size === 6_000_000);
+  expect((await loop.cli(["status"])).stdout).not.toContain("is full");
+
+  disk.fill();
+  expect((await loop.cli(["status"])).stdout).toMatch(/Disk +The disk .* is full/);
+  await repo.alice.comment(busy.number, "the-loop stop");
+  await busy.reaches(({ status, settled }) => status === "stopped" && settled);
+  disk.fill();
+  expect(await loop.cli(["comment", busy.ref, "the-loop cleanup"])).toMatchObject({ code: 0 });
+  await until(async () => (await loop.client.health()).disk.problem === null);
+  expect(existsSync(busy.paths.checkout)).toBe(false);
+
+  await loop.stop();
+  disk.fill();
+  expect(await loop.cli(["comment", idle.ref, "the-loop cleanup", "--wait"])).toMatchObject({ code: 0 });
+  expect(existsSync(idle.paths.checkout)).toBe(false);
+});
+
+test("with no caps set, an agent that fills the disk fails its own item, and the next one finishes", async () => {
+  const box = scratch();
+  const disk = await smallDisk(box);
+  const rules = [{ when: "Fill", write: { "kept.txt": "work\n" }, run: "head -c 17000000 /dev/zero >filler" }, {}];
+  const { repo, arm } = await stage({ box: { ...box, home: disk.home }, through: disk.enter, rules });
+  const filler = await arm("Fill the disk");
+
+  expect(await filler.settled()).toMatchObject({ status: "escalated" });
+  expect((await filler.said()).at(-1)).toMatch(/filled the disk.*were deleted: filler\./);
+  expect(await repo.file(filler.branch, "kept.txt")).toBe("work\n");
+  expect(await (await arm("Be modest")).settled()).toMatchObject({ currentNode: "review", status: "waiting" });
 });
 
 test("a daemon with an unreadable store does not start or touch it, and hears what it missed once it is restored", async () => {
