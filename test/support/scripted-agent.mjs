@@ -138,7 +138,10 @@ function settings() {
 }
 
 const methods = {
-  initialize: () => ({ protocolVersion: 1, agentCapabilities: { loadSession: true } }),
+  initialize: () => ({
+    protocolVersion: 1,
+    agentCapabilities: { loadSession: true, promptCapabilities: { image: true } },
+  }),
   "session/new"({ mcpServers }) {
     const sessionId = randomUUID();
     writeFileSync(conversationFile(sessionId), "");
@@ -168,7 +171,7 @@ const methods = {
   },
   "session/cancel": () => session.cancel(),
   async "session/prompt"({ sessionId: id, prompt: blocks }) {
-    const prompt = blocks.map((block) => block.text).join("\n");
+    const prompt = blocks.map((block) => block.text ?? `[${block.mimeType} ${block.data}]`).join("\n");
     const cwd = process.cwd();
     const holds = (part) => (part.source ? new RegExp(part.source, part.flags).test(prompt) : prompt.includes(part));
     const used = (rule) => linesOf(log).filter((turn) => turn.cwd === cwd && turn.rule === JSON.stringify(rule)).length;

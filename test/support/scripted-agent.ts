@@ -87,6 +87,7 @@ export function scriptedAgent(box, rules: Rule[] = [{}], options: { load?: "fail
 }
 
 interface Turn {
+  /** A picture stands in it as `[<type> <base64>]`. */
   prompt: string;
   /** The earlier prompts of its conversation. */
   history: string[];

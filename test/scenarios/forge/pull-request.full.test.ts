@@ -145,7 +145,7 @@ describe.concurrent("a pull request on GitHub", () => {
       { path: it.file, line: 1, body: "Louder" },
     ]);
     await it.waitsAt("review", 2);
-    expect(it.prompts().at(-1)).toContain(`One thing\n\n${it.file}:1: Louder`);
+    expect(it.prompts().at(-1)).toMatch(new RegExp(`One thing.*${it.file}:1: Louder`, "s"));
     expect(it.prompts().join()).not.toContain("your keys");
     expect(await it.posted("Shout the greeting", pull.number)).toHaveLength(1);
     expect(await it.events("graph.reopened")).toMatchObject([{ cause: "review" }]);
