@@ -20,7 +20,9 @@ async function slowWayTo(site) {
     if (hanging.has(`github:${/\/repos\/([^/]+\/[^/?]+)/.exec(request.url)?.[1]}`)) return;
     await sleep(LATENCY_MS);
     const { authorization, "if-none-match": etag } = request.headers;
-    const reply = await fetch(site + request.url, { headers: { authorization, ...(etag && { "if-none-match": etag }) } });
+    const reply = await fetch(site + request.url, {
+      headers: { authorization, ...(etag && { "if-none-match": etag }) },
+    });
     response.writeHead(reply.status, { etag: reply.headers.get("etag") ?? "" }).end(await reply.text());
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
@@ -45,7 +47,11 @@ export default async function sources() {
     const box = scratch({ keep: true });
     process.on("exit", box.remove);
     const trackers = { github: { ...github.trackers.github, url } };
-    return theLoop(box, { repos: watched, trackers, polling: { intervalSeconds: INTERVAL_SECONDS } }, { env: github.env });
+    return theLoop(
+      box,
+      { repos: watched, trackers, polling: { intervalSeconds: INTERVAL_SECONDS } },
+      { env: github.env },
+    );
   }
 
   const firstStart = (watched) => async () => {

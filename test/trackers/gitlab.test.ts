@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { createSources } from "../../src/trackers/sources.js";
 import { asWritten, withoutQuickActions } from "../../src/trackers/gitlab/quick-actions.js";
+import { createSources } from "../../src/trackers/sources.js";
 import { chance } from "../engine/simulation/chance.js";
 import { startGitLab } from "../support/gitlab/index.js";
 import { addStatus } from "../support/gitlab/project-routes.js";
@@ -13,12 +13,27 @@ import { withPull } from "./pull-contract.js";
 const start = async () => connect(await startGitLab());
 
 const PIECES = ["/merge", "/close", "/APPROVE", "/label ~x", "/cl\rose", "/usr/bin/env", "/", "text", " ", "\t", "\r"];
-const BREAKS = ["\n", "\n", "\n\n", "\r\n", "\n```\n", "\n````\n", "\n~~~\n", "\n> ", "\n>>>\n", "`", "\n<div>\n", "\u2028"];
+const BREAKS = [
+  "\n",
+  "\n",
+  "\n\n",
+  "\r\n",
+  "\n```\n",
+  "\n````\n",
+  "\n~~~\n",
+  "\n> ",
+  "\n>>>\n",
+  "`",
+  "\n<div>\n",
+  "\u2028",
+];
 
 test("no text keeps a line that could be a quick action, and each reads back as it was written", () => {
   const random = chance(1);
   for (let count = 0; count < 3000; count++) {
-    const text = Array.from({ length: 1 + random.below(12) }, () => random.pick(random.odds(0.5) ? PIECES : BREAKS)).join("");
+    const text = Array.from({ length: 1 + random.below(12) }, () =>
+      random.pick(random.odds(0.5) ? PIECES : BREAKS),
+    ).join("");
     const sent = withoutQuickActions(text);
     expect(sent.replaceAll("\r", "")).not.toMatch(/^\s*\/\w+(\s|$)/m);
     expect(asWritten(sent)).toBe(text.replaceAll("\r", ""));
@@ -107,7 +122,10 @@ test("a review that broke off is finished without a double, on unchanged lines a
     [2, 1],
     [null, 2],
   ]);
-  expect(await repo.comments(`!${number}`)).toMatchObject([{ body: "On line 40\n\n`cart.js:40`" }, { body: "Three findings" }]);
+  expect(await repo.comments(`!${number}`)).toMatchObject([
+    { body: "On line 40\n\n`cart.js:40`" },
+    { body: "Three findings" },
+  ]);
 });
 
 test("a pipeline on the merged result counts while it is the head's, and a job that may fail does not", async () => {
@@ -119,7 +137,9 @@ test("a pipeline on the merged result counts while it is the head's, and a job t
   const trace = "2030-01-01T00:00:00.000001Z 01O \x1b[31mexpected 3\x1b[0m\n";
   const { id } = addStatus(host.world, project, { sha, name: "unit", state: "failed", trace });
   await alice.setCheck(head, { name: "audit", state: "failure", mayFail: true });
-  expect((await watch()).checks.failed).toEqual([{ name: "unit", log: "expected 3", url: expect.stringContaining(`/-/jobs/${id}`) }]);
+  expect((await watch()).checks.failed).toEqual([
+    { name: "unit", log: "expected 3", url: expect.stringContaining(`/-/jobs/${id}`) },
+  ]);
 
   await bot.push("work", { "cart.js": "fixed\n" });
   expect((await watch()).checks.failed).toEqual([]);
@@ -136,6 +156,9 @@ test("a token that can only read is named, and a project with no issues is still
   host.world.tokens.set("reader", { login: "bot", scopes: ["read_api"] });
   await repo.switchIssuesOff();
   const { lacks } = await createSources(host.settings, { GITLAB_TOKEN: "reader" })(repo.ref).feed.access();
-  expect(lacks).toEqual([expect.stringContaining("GITLAB_TOKEN can only read"), expect.stringContaining("issues switched off")]);
+  expect(lacks).toEqual([
+    expect.stringContaining("GITLAB_TOKEN can only read"),
+    expect.stringContaining("issues switched off"),
+  ]);
   expect(await poll()).toMatchObject(nothing);
 });

@@ -25,7 +25,8 @@ async function cloned(options?) {
 }
 
 test("the stand-ins' replies are those of GitHub's OpenAPI description, and of Gitbeaker's types", async () => {
-  const options = "--ignoreConfig --noEmit --strict false --skipLibCheck --module nodenext --target es2023 --types node";
+  const options =
+    "--ignoreConfig --noEmit --strict false --skipLibCheck --module nodenext --target es2023 --types node";
   const files = ["test/support/github/api.ts", "test/support/gitlab/shapes.ts"];
   const { stdout } = await run("npx", ["tsc", ...options.split(" "), "--listFiles", ...files]).catch((error) => error);
   for (const file of files) expect(stdout).toContain(file);

@@ -57,10 +57,14 @@ async function recognise(sites: URL[]): Promise<Site | null> {
   const done = new AbortController();
   const signal = AbortSignal.any([done.signal, AbortSignal.timeout(5000)]);
   async function ask(site: string, kind: Kind) {
-    const settings = await adapterOf(kind).recognise?.(site, (path) => fetch(site + path, { signal }).catch(() => null));
+    const settings = await adapterOf(kind).recognise?.(site, (path) =>
+      fetch(site + path, { signal }).catch(() => null),
+    );
     return settings ? { kind, settings } : null;
   }
-  const answers = await Promise.all(sites.flatMap(({ href }) => KINDS.map((kind) => ask(href.replace(/\/$/, ""), kind))));
+  const answers = await Promise.all(
+    sites.flatMap(({ href }) => KINDS.map((kind) => ask(href.replace(/\/$/, ""), kind))),
+  );
   done.abort();
   return answers.find(Boolean) ?? null;
 }

@@ -112,7 +112,8 @@ test.each([
   { name: "is pushed once protectedPaths is empty", config: { protectedPaths: [] }, lands: true },
 ])("a change to a workflow or the config $name", async ({ config, lands }) => {
   const files = { ".github/workflows/ci.yml": "on: push\n", ".the-loop/harness-config.yaml": "{}\n" };
-  const changes = { ".github/workflows/new.yml": "canary\n", ".the-loop/harness-config.yaml": "canary: 1\n" };
+  const others = [".github/workflows/new.yml", ".forgejo/workflows/ci.yml", ".circleci/config.yml", "ci/Jenkinsfile"];
+  const changes = Object.fromEntries([...others, ".the-loop/harness-config.yaml"].map((path) => [path, "canary: 1\n"]));
   const run = "git rm -q .github/workflows/ci.yml; git add -A; git -c user.name=a -c user.email=a@b commit -qm mine";
   const rules = [{ times: 1, write: { ...changes, "hi.txt": "hi\n" }, run }, {}];
   const { repo, arm } = await stage({ rules, files, config });
