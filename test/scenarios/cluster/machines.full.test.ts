@@ -112,3 +112,17 @@ test("move-store takes a SQLite store whole, and another machine goes on with co
   await until(() => repo.file("the-loop/issue-1", "hello.txt"));
   expect((await two.client.events({ after: before.events.at(-1).id })).map(({ type }) => type)).toContain("turn.ended");
 });
+
+test("two machines file one ticket for a schedule, and the other goes on when the one that polls has ended", async () => {
+  const schedule = { cron: "* * * * * *", title: "Tidy up" };
+  const { forge, repo, one, two } = await twoMachines({ more: { loops: { on: { adhoc: { schedule } } } } });
+  const filed = () => forge.world.findRepo(repo.name).issues.filter(({ title, pull }) => !pull && title === "Tidy up");
+  await one.start();
+  await two.start();
+  await two.settled(`${repo.ref}#1`, "review");
+  await one.stop();
+  await until(() => two.log().includes("a slot was passed over"));
+  expect(filed()).toHaveLength(1);
+  await repo.alice.comment(1, "the-loop stop");
+  await until(() => filed().length === 2);
+});
