@@ -141,3 +141,12 @@ test.each([
 ])("the end of a limit is read from %j", (text, expected) => {
   expect(resetTime(text, new Date("2030-01-01T12:00:00Z"))?.toISOString()).toBe(expected);
 });
+
+test("a turn that anyone may steer does not start once the network is no longer restricted", async () => {
+  const { turn, agent } = harness([{}]);
+  const { fault } = await turn("Label it", { isSteeredByAnyone: true });
+  expect([fault, agent.turns()]).toEqual([
+    { kind: "setup", message: expect.stringContaining("sandbox.network: restricted") },
+    [],
+  ]);
+});
