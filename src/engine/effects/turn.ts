@@ -1,6 +1,7 @@
 import type { EffectOf } from "../../process/effects.js";
 import { ignoredWork } from "../../process/evidence/dropped.js";
 import type { Result } from "../../process/inputs.js";
+import { returnOf } from "../../process/walking/unchanged-work.js";
 import { commitMessage } from "../../reading/inert.js";
 import { splitReport } from "../../reading/report.js";
 import { words } from "../words.js";
@@ -62,8 +63,9 @@ async function turnInCheckout(context: EffectContext, effect: Turn): Promise<Res
   try {
     const work = await workspace.capture(message, guardedPaths(context));
     if (!work) throw new Error(words.checkoutGone);
-    // After an answer at a gate, or with the graph disabled, the item waits and nothing else would end the process.
-    if (state.gate || !state.arming?.loop) await ports.agents.release(state.ref);
+    // After an answer that leaves a request standing, or with the graph disabled, nothing else would end the process.
+    const isAnswer = state.gate || (returnOf(state) && work.changed.length === 0);
+    if (isAnswer || !state.arming?.loop) await ports.agents.release(state.ref);
     return { ...ran, report, work: { ...work, ignored: ignoredWork(work.ignored, report) } };
   } catch (error) {
     await ports.agents.release(state.ref);
