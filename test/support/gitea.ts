@@ -178,8 +178,14 @@ const dialect = {
     );
     return comments.flat().sort((a, b) => a.id - b.id);
   },
-  autoMerge: ({ call, at, pull }) =>
-    call("POST", at(`/pulls/${pull}/merge`), { Do: "merge", merge_when_checks_succeed: true }),
+  /** Gitea waits only for checks that the base requires, and merges at once if it requires none. */
+  async autoMerge({ call, at, pull }) {
+    const rule_name = (await call("GET", at(`/pulls/${pull}`))).base.ref;
+    const rule = { rule_name, enable_push: true, enable_status_check: true, status_check_contexts: ["ci"] };
+    if ((await call("GET", at("/branch_protections"))).length === 0)
+      await call("POST", at("/branch_protections"), rule);
+    await call("POST", at(`/pulls/${pull}/merge`), { Do: "merge", merge_when_checks_succeed: true });
+  },
   editableField: "allow_maintainer_edit",
   dismissMethod: "POST",
   inlinePaths: (pull, review) => ({ list: `/pulls/${pull}/reviews/${review}/comments`, edit: "/issues/comments" }),
