@@ -6,7 +6,7 @@ import { section, text, variable } from "./keys.js";
 import { shippedLoops } from "./loops/shipped.js";
 import { triggerKeys } from "./loops/triggers-schema.js";
 import { caps, gateway, mcpServers, sandbox } from "./sandbox-schema.js";
-import { PROTECTED_CI, repo, trackers, user } from "./tracker-schema.js";
+import { PROTECTED_CI, project, repo, trackers, user } from "./tracker-schema.js";
 import { defaultKeywords } from "./vocabulary.js";
 
 // A timer set further ahead than 24 days fires at once.
@@ -60,7 +60,11 @@ const agents = section({
 
 export const operatorSchema = z
   .strictObject({
-    repos: z.array(repo).default([]).describe("The repositories to watch: `github:owner/name` or `gitea:owner/name`."),
+    repos: z
+      .array(repo)
+      .default([])
+      .describe("The repositories to watch: `github:owner/name`, `gitea:owner/name` or `gitlab:group/name`."),
+    projects: z.array(project).default([]).describe("The projects to watch whose tickets are not with their code."),
     trackers,
     polling: section({
       intervalSeconds: z

@@ -12,6 +12,7 @@ import { keepConfiguredKeywords, shippedTriggerProblems } from "./loops/config-p
 import { shippedLoops } from "./loops/shipped.js";
 import { type OperatorConfig, operatorSchema } from "./operator-schema.js";
 import { type Problem, parseConfig, readConfigFile } from "./parse.js";
+import { kindIn } from "./source-kinds.js";
 import { addressProblem, makePathsAbsolute, trackerSecrets } from "./tracker-schema.js";
 import { stages } from "./vocabulary.js";
 
@@ -70,10 +71,21 @@ export const agentsInUse = ({ agents }: OperatorConfig): string[] => [
   ...new Set([agents.default, agents.critic ?? agents.default, ...Object.values(agents.stages)]),
 ];
 
-function* repoProblems({ repos, trackers }: OperatorConfig): Iterable<Problem> {
+/** The repositories and projects to watch. */
+export const sourcesOf = ({ repos, projects }: OperatorConfig): string[] => [
+  ...repos,
+  ...projects.map(({ tickets }) => tickets),
+];
+
+function* repoProblems({ repos, projects, trackers }: OperatorConfig): Iterable<Problem> {
   const seen = new Set<string>();
-  for (const [at, repo] of repos.entries()) {
-    const path = ["repos", at];
+  for (const [at, { repo }] of projects.entries()) {
+    if (!repos.includes(repo)) yield { path: ["projects", at, "repo"], message: "is not in repos. Add it there" };
+  }
+  for (const [repo, path] of [
+    ...repos.map((repo, at): [string, Problem["path"]] => [repo, ["repos", at]]),
+    ...projects.map(({ tickets }, at): [string, Problem["path"]] => [tickets, ["projects", at, "tickets"]]),
+  ]) {
     if (seen.has(repo.toLowerCase())) yield { path, message: `lists ${repo} a second time. Remove it` };
     seen.add(repo.toLowerCase());
     const message = addressProblem(repo, trackers);
@@ -81,12 +93,13 @@ function* repoProblems({ repos, trackers }: OperatorConfig): Iterable<Problem> {
   }
 }
 
-function* userProblems({ repos, routing }: OperatorConfig): Iterable<Problem> {
-  const kinds = [...new Set(repos.map((repo) => repo.split(":")[0]))];
+function* userProblems(config: OperatorConfig): Iterable<Problem> {
+  const { routing } = config;
+  const kinds = [...new Set(sourcesOf(config).map(kindIn))];
   if (kinds.length < 2) return;
   for (const [at, user] of routing.authorizedUsers.entries()) {
     if (user.includes(":")) continue;
-    const message = `could be two people, since repos names two forges. Write ${kinds.map((kind) => `${kind}:${user}`).join(" or ")}`;
+    const message = `could be two people, since the config names two services. Write ${kinds.map((kind) => `${kind}:${user}`).join(" or ")}`;
     yield { path: ["routing", "authorizedUsers", at], message };
   }
 }

@@ -43,9 +43,9 @@ function rereadConfig(env: NodeJS.ProcessEnv, configFile: string, first: Operato
     const now = new Map(Object.entries(readOnce(read)));
     const changed = Object.entries(readOnce(first)).filter(([key, value]) => !isDeepStrictEqual(now.get(key), value));
     // A new repository may need the new tracker settings.
-    const { repos } = isDeepStrictEqual(read.trackers, first.trackers) ? read : last;
+    const { repos, projects } = isDeepStrictEqual(read.trackers, first.trackers) ? read : last;
     return {
-      config: { ...read, ...kept, repos, agents: { ...read.agents, maxConcurrent } },
+      config: { ...read, ...kept, repos, projects, agents: { ...read.agents, maxConcurrent } },
       problems: changed.map(([key]) => `The change to ${key} takes effect when the daemon is restarted.`),
     };
   } catch (error) {

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { section, text, url, variable } from "./keys.js";
+import { KEYED_KINDS, SOURCE_KINDS } from "./source-kinds.js";
 
 const webhookSecretEnv = variable
   .default("THE_LOOP_WEBHOOK_SECRET")
@@ -42,17 +43,32 @@ export const trackers = section({
 
 export type TrackerSettings = z.output<typeof trackers>;
 
-const PART = String.raw`(?!\.+(?:/|$))[\w.-]+`;
-const REPO = new RegExp(`^(?:(?:github|gitea):${PART}/${PART}|gitlab:${PART}(?:/${PART})+)$`);
+/** Every kind that has settings here. */
+const KINDS = Object.keys(trackers.parse({})) as (keyof TrackerSettings)[];
 
-export const SOURCE_FORMS = "github:owner/name, gitea:owner/name or gitlab:group/name";
+function namesOf(kinds: typeof KINDS) {
+  const patterns = kinds.map((kind) => `${kind}:${SOURCE_KINDS[kind].name.pattern}`);
+  const forms = kinds.map((kind) => `${kind}:${SOURCE_KINDS[kind].name.shown}`).join(" or ");
+  return { pattern: new RegExp(`^(?:${patterns.join("|")})$`), forms };
+}
 
-export const isSource = (name: string): boolean => REPO.test(name);
+const written = ({ pattern, forms }: ReturnType<typeof namesOf>) =>
+  z.string().regex(pattern, `must be written ${forms}`);
 
-export const repo = z.string().regex(REPO, `must be written ${SOURCE_FORMS}`);
+export const SOURCE_NAMES = namesOf(KINDS);
+
+export const repo = written(namesOf(KINDS.filter((kind) => !KEYED_KINDS.includes(kind))));
+
+export const project = z.strictObject({
+  tickets: written(namesOf(KINDS.filter((kind) => KEYED_KINDS.includes(kind)))).describe(
+    "A project on a tracker that holds no code.",
+  ),
+  repo: repo.describe("The one of `repos` that its work goes to."),
+});
+export type ProjectSettings = z.output<typeof project>;
 
 export const user = text.regex(
-  /^@?((github|gitea|gitlab):)?@?[^\s:,@]+$/,
+  new RegExp(String.raw`^@?((${KINDS.join("|")}):)?@?[^\s:,@]+$`),
   "must be one login, such as alice or github:alice",
 );
 

@@ -8,9 +8,9 @@ import { redact } from "../reading/inert.js";
 import { contextOf, type EffectContext } from "./effects/context.js";
 import { perform } from "./effects/perform.js";
 import { fenced } from "./fence.js";
+import type { Cursor } from "./ports/feed.js";
 import type { Ports } from "./ports/ports.js";
 import type { Delivery, Finish, Job, Lease } from "./ports/store.js";
-import type { Cursor } from "./ports/tracker.js";
 import { itemView, watchedPull } from "./present.js";
 
 /** An item has one queue of inputs, and one of effects for each lane. */

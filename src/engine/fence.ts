@@ -1,8 +1,11 @@
 import type { Ports } from "./ports/ports.js";
 
+const COMMENT_WRITES = ["post", "edit", "remove", "acknowledge", "setLabel"] as const;
+const PULL_WRITES = ["openPull", "finishPull", "reply", "postReview", "setStatus", "stopAutoMerge"] as const;
+
 /** `ports`, with `confirm` awaited before each call that the world outside would see. */
 export function fenced(ports: Ports, confirm: () => Promise<void>): Ports {
-  function guard<T extends object>(target: T, writes: (keyof T)[]): T {
+  function guard<T extends object>(target: T, writes: readonly (keyof T)[]): T {
     return new Proxy(target, {
       get(_, name) {
         const member = target[name as keyof T];
@@ -14,10 +17,14 @@ export function fenced(ports: Ports, confirm: () => Promise<void>): Ports {
 
   return {
     ...ports,
-    tracker(repo) {
-      const tracker = ports.tracker(repo);
-      const forge = tracker.forge && guard(tracker.forge, ["openPull", "finishPull", "postReview", "setStatus"]);
-      return guard({ ...tracker, forge }, ["post", "edit", "remove", "acknowledge", "setLabel"]);
+    source(name) {
+      const { tracker, codeHost, feed } = ports.source(name);
+      const forge = codeHost?.forge && { ...codeHost.forge, comments: guard(codeHost.forge.comments, COMMENT_WRITES) };
+      return {
+        tracker: guard(tracker, [...COMMENT_WRITES, "finish"]),
+        codeHost: codeHost && { ...codeHost, forge: forge ? guard(forge, PULL_WRITES) : null },
+        feed,
+      };
     },
     workspace: (site) => guard(ports.workspace(site), ["push"]),
     notifiers: guard(ports.notifiers, Object.keys(ports.notifiers)),

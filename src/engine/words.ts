@@ -22,6 +22,8 @@ export const words = {
     "The branch is in a fork that I may not push to. Its author can allow edits by maintainers on this pull request.",
   forkClosed:
     "The branch is in an organization's fork, which cannot allow edits by maintainers. Give my account write access to that fork, or open the pull request from a personal fork or a branch of this repository.",
+  noRepository: (source: string) =>
+    `${source} holds no code. Add it to projects in the operator's config, with the repository that its work goes to.`,
   noPullRequests: "The local tracker has no pull requests.",
   loopFileIgnored: (paths: string[]) =>
     `${paths.join(", ")} is not loaded: loops are the operator's, and a repository cannot supply one.`,

@@ -2,6 +2,7 @@ import type { NotificationKind, Tip } from "./facts.js";
 import type { Loop } from "./loop.js";
 import type { AgentMessage } from "./state/agent.js";
 import type { LogEntry } from "./state/branch.js";
+import type { Thread } from "./thread.js";
 
 export interface Bookkeeping {
   /** Null with the graph disabled. */
@@ -47,12 +48,14 @@ export type WorkEffect =
 
 /** What people see on the tracker. */
 export type OutputEffect =
-  | { type: "post"; thread: number; body: string }
+  | { type: "post"; thread: Thread; body: string }
   | { type: "reply"; pull: number; discussion: string; body: string }
-  | { type: "status"; thread: number; id: string | null; body: string }
-  | { type: "sweep"; thread: number }
+  | { type: "status"; thread: Thread; id: string | null; body: string }
+  | { type: "sweep"; thread: Thread }
   | { type: "acknowledge"; id: string }
-  | { type: "label"; thread: number; label: string | null; ours: string[] }
+  | { type: "label"; thread: Thread; label: string | null; ours: string[] }
+  // Moves the ticket to done, on a tracker that cannot see the merge.
+  | { type: "finish-ticket" }
   | { type: "read-checklist"; id: string }
   | { type: "push"; commit: string; branch: string; fork: string | null }
   | {
@@ -97,6 +100,7 @@ export const LANES: Record<Effect["type"], Lane> = {
   sweep: "output",
   acknowledge: "output",
   label: "output",
+  "finish-ticket": "output",
   "read-checklist": "output",
   push: "output",
   pull: "output",

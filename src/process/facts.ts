@@ -1,3 +1,5 @@
+import type { Thread } from "./thread.js";
+
 /** What the world outside tells the process. Times are ISO 8601 in UTC, as `Date.toISOString` writes them. */
 
 /** An upload that stands beside a text, which does not link to it. */
@@ -13,14 +15,16 @@ export interface Ticket {
   url: string | null;
   open: boolean;
   isPull: boolean;
+  /** The repository that its code goes to, if its tracker holds none. */
+  repo?: string;
   attachments?: Attachment[];
 }
 
 export interface Comment {
-  /** The tracker's own id. Within one second, numeric order is the tracker's order. */
+  /** Its adapter's own id. If those are numbers, they put the comments of one second in order. */
   id: string;
-  /** The number of the ticket or pull request that it was written on. */
-  thread: number;
+  /** The ticket or pull request that it was written on. */
+  thread: Thread;
   author: string | null;
   body: string;
   at: string;
@@ -49,7 +53,7 @@ export interface InlineComment {
 /** A reply in an inline thread is a `commented` review of its own, with no body. */
 export interface Review {
   id: string;
-  thread: number;
+  thread: Thread;
   author: string | null;
   state: "approved" | "changes-requested" | "commented" | "dismissed";
   commit: string | null;

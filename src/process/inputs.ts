@@ -18,6 +18,7 @@ import type { BranchInfo } from "./state/branch.js";
 import type { Background } from "./state/discussion.js";
 import type { Shown } from "./state/gate.js";
 import type { Inspection } from "./state/position.js";
+import type { Thread } from "./thread.js";
 import type { LeftOut } from "./words/people.js";
 
 export interface Work {
@@ -81,7 +82,7 @@ export type Result =
       leftOut?: { from: string; to: string; paths: string[] };
     }
   | { type: "squashed"; tip: Tip }
-  | { type: "posted"; id: string; at: string; author?: string | null; mayBeDoubledOn?: number }
+  | { type: "posted"; id: string; at: string; author?: string | null; mayBeDoubledOn?: Thread }
   | { type: "checklist"; body: string | null; editedAt: string | null }
   // `behind`: the forge takes it only once the base is merged in. `instead` took it, since `branch` is checked out.
   | {
@@ -125,7 +126,7 @@ export type Observation =
   | { type: "ticket"; open: boolean }
   // A comment by someone who is not authorized.
   | { type: "stranger"; id: string }
-  | { type: "duplicate"; thread: number }
+  | { type: "duplicate"; thread: Thread }
   | { type: "inner-loop"; pull: number; finished: boolean };
 
 export type Triggered = Extract<Observation, { type: "trigger" }>;

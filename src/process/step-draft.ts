@@ -1,3 +1,5 @@
+import { isAuthorized } from "../reading/authors.js";
+import { kindAt } from "./code-repo.js";
 import { type Bookkeeping, type Effect, LANES } from "./effects.js";
 import type { Tip } from "./facts.js";
 import type { Happening } from "./inputs.js";
@@ -10,6 +12,7 @@ import type { ItemState } from "./state/item.js";
 import { copyOf } from "./state/item.js";
 import type { NextAction } from "./state/position.js";
 import { formatStateFile } from "./state-file.js";
+import { pullThread, type Thread } from "./thread.js";
 
 export type Event = { type: string } & Record<string, unknown>;
 
@@ -69,14 +72,23 @@ export class StepDraft {
   get atReviewer(): boolean {
     return this.hasPointer && this.node.isReviewer === true;
   }
-  get ownThread(): number {
+  get ownThread(): Thread {
     return threadOf(this.ref);
   }
   /** Where the work is discussed. */
-  get thread(): number {
-    const { stateFile } = this.state;
+  get thread(): Thread {
+    const { stateFile, pullRequest } = this.state;
+    const isOnPull = stateFile.surface === "pull-request" && pullRequest.current?.state === "open";
+    return (isOnPull && this.pullThread) || this.ownThread;
+  }
+  get pullThread(): Thread | undefined {
     const pull = this.state.pullRequest.current;
-    return stateFile.surface === "pull-request" && pull?.state === "open" ? pull.number : this.ownThread;
+    return pull ? pullThread(this.state.ref, pull.number) : undefined;
+  }
+
+  /** Whether this login, on the service that the thread is on, may command and answer. */
+  isAuthorized(login: string | null, thread: Thread): boolean {
+    return isAuthorized(login, kindAt(this.state, thread), this.rules.authorizedUsers);
   }
 
   emit(type: string, details: Record<string, unknown> = {}): void {

@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { agentProblem } from "../agents/launch.js";
-import { agentsInUse, type OperatorConfig } from "../config/operator.js";
+import { agentsInUse, type OperatorConfig, sourcesOf } from "../config/operator.js";
 import type { Settings } from "../config/reload.js";
 import { openSandbox } from "../config/sandbox.js";
 import { LoopError } from "../errors.js";
 import { kindsOf } from "../trackers/adapters.js";
-import { credentialProblem } from "../trackers/forges.js";
+import { credentialProblem } from "../trackers/sources.js";
 import { databaseWarning } from "./database-warning.js";
 import { listen } from "./listen.js";
 import { announcedHolder, type Lock, signInLink, tryLock } from "./lock.js";
@@ -56,7 +56,7 @@ export async function startDaemon(settings: () => Settings, host: Host, log: Log
   const { home, env } = host;
   const { config, problems } = settings();
   const lock = await takeLock(home);
-  for (const kind of kindsOf(config.repos)) {
+  for (const kind of kindsOf(sourcesOf(config))) {
     const problem = await credentialProblem(config.trackers, env, kind);
     if (problem) throw new LoopError("misuse", problem);
   }

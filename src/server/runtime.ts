@@ -3,18 +3,21 @@ import { mkdirSync } from "node:fs";
 import { createAgents } from "../agents/agents.js";
 import { defaultRepoConfig } from "../config/adopt.js";
 import { loadTemplate } from "../config/loops/files.js";
+import { sourcesOf } from "../config/operator.js";
 import type { Settings } from "../config/reload.js";
 import { parseRepoConfig, REPO_CONFIG_FILE } from "../config/repo.js";
 import { Engine } from "../engine/engine.js";
+import { markStarts } from "../engine/intake/starts.js";
 import { createOperations } from "../engine/operations/operations.js";
 import type { Operations } from "../engine/ports/operations.js";
 import type { Hint, Ports } from "../engine/ports/ports.js";
 import { createSlots } from "../engine/slots.js";
+import { messageOf } from "../errors.js";
 import { standAlone } from "../store/backing.js";
 import { diskOf } from "../store/reserve.js";
-import { createForges, repoOfUrl, whole } from "../trackers/forges.js";
 import { createDesk } from "../trackers/local/desk.js";
 import { localSource } from "../trackers/local/source.js";
+import { createSources, repoOfUrl } from "../trackers/sources.js";
 import { createWorkspaces } from "../workspace/workspace.js";
 import { keepHouse } from "./housekeeping.js";
 import { following, liveParts } from "./live-parts.js";
@@ -48,7 +51,12 @@ export async function openRuntime(options: RuntimeOptions): Promise<Runtime> {
   const { home, env, settings, daemon, log, askPermission } = options;
   const { config } = settings();
   const now = liveParts(settings, { home, env }, log);
-  const forges = createForges(config.trackers, env);
+  const closing = new AbortController();
+  setMaxListeners(0, closing.signal);
+  const sources = createSources(config.trackers, env, {
+    closing: closing.signal,
+    projects: () => now().config.projects,
+  });
   const { maxConcurrent } = config.agents;
   const forTurns = () => {
     const { sandbox, secrets, config } = now();
@@ -83,8 +91,7 @@ export async function openRuntime(options: RuntimeOptions): Promise<Runtime> {
       rules: following(() => now().rules),
       ...backing.ports,
       ...options.replace?.(backing.ports),
-      tracker: (repo: string) =>
-        repo.startsWith("local:") ? whole(localSource(db, env, repo, machine)) : forges(repo),
+      source: (name: string) => (name.startsWith("local:") ? localSource(db, env, name, machine) : sources(name)),
       disk,
       slots: createSlots(maxConcurrent),
       repoConfig: { file: REPO_CONFIG_FILE, parse: parseRepoConfig, suggest: defaultRepoConfig },
@@ -96,24 +103,26 @@ export async function openRuntime(options: RuntimeOptions): Promise<Runtime> {
 
   let watched: string[] = [];
   async function watchRepos() {
-    const [before, { repos }] = [watched, now().config];
+    const [before, repos] = [watched, sourcesOf(now().config)];
     watched = repos;
+    const added = repos.filter((repo) => !before.includes(repo));
+    // With no mark, as on a full disk, a first poll starts from its own time.
+    await markStarts(engine, added).catch((error) =>
+      log("warn", "a start was not recorded", { error: messageOf(error) }),
+    );
     await Promise.all([
-      ...repos.filter((repo) => !before.includes(repo)).map((repo) => intake.watch(repo)),
+      ...added.map((repo) => intake.watch(repo)),
       ...before.filter((repo) => !repos.includes(repo)).map((repo) => intake.unwatch(repo)),
     ]);
   }
-  // The first poll starts from now, so a daemon that says it has started must have made it.
   if (daemon) await watchRepos();
   const watching = daemon ? setInterval(watchRepos, SETTINGS_EVERY_MS).unref() : undefined;
 
   const stopHousekeeping = daemon ? keepHouse(home, engine, () => now().config.limits.cacheMb) : null;
 
-  const closing = new AbortController();
-  setMaxListeners(0, closing.signal);
   const forOperations = () => {
     const { config, catalog, problems } = now();
-    return { repos: config.repos, loopFiles: catalog.entries, configProblems: problems };
+    return { repos: sourcesOf(config), loopFiles: catalog.entries, configProblems: problems };
   };
   return {
     operations: createOperations(

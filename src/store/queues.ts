@@ -1,5 +1,6 @@
 import type { Delivery, Job, StepResult, Store } from "../engine/ports/store.js";
 import { LONGEST_RETRY_MS } from "../errors.js";
+import { codeRepoOf } from "../process/code-repo.js";
 import { LANES } from "../process/effects.js";
 import { ensureItem, itemColumns, packed, putComment, putPull, sourceKey } from "./rows.js";
 import type { Database } from "./schema.js";
@@ -32,7 +33,7 @@ async function deliver(tx: Database, delivery: Delivery, peers?: Peers): Promise
   if (!row) return null;
   await ensureItem(tx, ref, at);
   if (said) await putComment(tx, ref, said);
-  if (claims) await putPull(tx, ref, claims);
+  if (claims) await putPull(tx, ref, claims.repo, claims.pull);
   if (happening.type === "result" && happening.result.type === "turned" && happening.result.usage) {
     await tx.insertInto("turns").values({ ref, usd: happening.result.usage.usd, at }).execute();
   }
@@ -129,7 +130,7 @@ export function queues(
           .where("ref", "=", ref)
           .execute();
         if (state.pullRequest.current && state.pullRequest.current.number !== before.pullRequest.current?.number)
-          await putPull(tx, ref, state.pullRequest.current.number);
+          await putPull(tx, ref, codeRepoOf(state), state.pullRequest.current.number);
         await persistStep(tx, ref, next, result);
         await peers?.lock(
           tx,

@@ -62,10 +62,10 @@ export async function putComment(tx: Database, ref: string, comment: ThreadComme
     .execute();
 }
 
-export async function putPull(tx: Database, ref: string, number: number): Promise<void> {
+export async function putPull(tx: Database, ref: string, repo: string, number: number): Promise<void> {
   await tx
     .insertInto("pulls")
-    .values({ repo: refOf(ref).repo, number, ref })
+    .values({ repo, number, ref })
     .onConflict((conflict) => conflict.doNothing())
     .execute();
 }

@@ -131,7 +131,7 @@ export function createStore(db: Database, peers?: Peers): Store {
       db
         .selectFrom("items")
         .select(["ref", "watches as pull"])
-        .where("repo", "=", repo)
+        .where("ref", "in", db.selectFrom("pulls").select("ref").where("repo", "=", repo))
         .where("watches", "is not", null)
         .$narrowType<{ pull: number }>()
         .execute(),

@@ -1,3 +1,4 @@
+import type { ProjectSettings } from "../config/tracker-schema.js";
 import type { Source } from "../engine/ports/source.js";
 import type { Delivery, Webhook } from "./webhooks.js";
 
@@ -6,6 +7,8 @@ export interface Surroundings {
   env: NodeJS.ProcessEnv;
   /** Ends the requests that are under way. */
   closing?: AbortSignal;
+  /** The entry under `projects` for one of its own names, as the config has it now. */
+  project(name: string): ProjectSettings | undefined;
 }
 
 /** A repository's name without its kind, and the number if the address is a ticket's or a pull request's. */

@@ -1,3 +1,4 @@
+import { kindIn } from "../config/source-kinds.js";
 import type { TrackerSettings } from "../config/tracker-schema.js";
 import type { Adapter } from "./adapter.js";
 import { gitea } from "./gitea/adapter.js";
@@ -18,7 +19,7 @@ export const ASKED_FOR: Kind = "gitea";
 export const adapterOf = <K extends Kind>(kind: K): Adapter<TrackerSettings[K]> => adapters[kind];
 
 /** For a name that the config has checked. */
-export const kindOf = (repo: string): Kind => repo.slice(0, repo.indexOf(":")) as Kind;
+export const kindOf = (repo: string): Kind => kindIn(repo) as Kind;
 
 /** The kinds that these repositories are on. */
 export const kindsOf = (repos: string[]): Kind[] => KINDS.filter((kind) => repos.some((repo) => kindOf(repo) === kind));

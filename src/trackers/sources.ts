@@ -1,6 +1,7 @@
-import { isSource, SOURCE_FORMS, type TrackerSettings } from "../config/tracker-schema.js";
+import { type ProjectSettings, SOURCE_NAMES, type TrackerSettings } from "../config/tracker-schema.js";
 import type { Source } from "../engine/ports/source.js";
 import { LoopError } from "../errors.js";
+import type { Located } from "./adapter.js";
 import { adapterOf, KINDS, type Kind, kindOf } from "./adapters.js";
 import { once } from "./once.js";
 import { words } from "./words.js";
@@ -9,13 +10,20 @@ import { words } from "./words.js";
 export function createSources(
   settings: TrackerSettings,
   env: NodeJS.ProcessEnv,
-  closing?: AbortSignal,
-): (repo: string) => Source {
-  const connection = once((kind: Kind) => adapterOf(kind).connect(settings[kind], { env, closing }));
-  return once((repo: string) => {
-    if (!isSource(repo)) throw new LoopError("misuse", words.notForge(repo, SOURCE_FORMS));
-    const kind = kindOf(repo);
-    return connection(kind)(repo.slice(kind.length + 1));
+  { closing, projects = () => [] }: { closing?: AbortSignal; projects?(): ProjectSettings[] } = {},
+): (name: string) => Source {
+  const connection = once((kind: Kind) => {
+    const project = (name: string) => projects().find(({ tickets }) => tickets === `${kind}:${name}`);
+    return { open: adapterOf(kind).connect(settings[kind], { env, closing, project }), project };
+  });
+  return once((whole: string) => {
+    if (!SOURCE_NAMES.pattern.test(whole)) throw new LoopError("misuse", words.notForge(whole, SOURCE_NAMES.forms));
+    const { open, project } = connection(kindOf(whole));
+    const name = whole.slice(kindOf(whole).length + 1);
+    const source = open(name);
+    if (source.codeHost) return source;
+    const ticket = async (number: number) => ({ ...(await source.tracker.ticket(number)), repo: project(name)?.repo });
+    return { ...source, tracker: { ...source.tracker, ticket } };
   });
 }
 
@@ -35,12 +43,14 @@ export async function credentialProblem(
 }
 
 /** The repository that a clone URL or a web page belongs to, and the number if the page is a ticket's or pull request's. */
-export function repoOfUrl(settings: TrackerSettings, text: string): { repo: string; number: number | null } | null {
+export function repoOfUrl(settings: TrackerSettings, text: string): ({ repo: string } & Omit<Located, "name">) | null {
   const address = text.trim();
   const url = URL.parse(address.includes("://") ? address : `ssh://${address.replace(/:\/?/, "/")}`);
   for (const kind of KINDS) {
     const found = url && adapterOf(kind).locate(settings[kind], url);
-    if (found) return { repo: `${kind}:${found.name}`, number: found.number };
+    if (!found) continue;
+    const { name, ...rest } = found;
+    return { repo: `${kind}:${name}`, ...rest };
   }
   return null;
 }

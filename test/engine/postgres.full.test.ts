@@ -130,6 +130,6 @@ test("a fenced effect neither posts nor pushes once its claim is lost", async ()
   const workspace = ports.workspace({ item: `${REPO}#1`, repo: REPO, remote: github.tracker.remote });
   const [commit] = await workspace.fetch(["refs/heads/main"]);
   await expect(workspace.push(commit, "late")).rejects.toThrow("lost");
-  await expect(ports.tracker(REPO).post(1, "Late")).rejects.toThrow("lost");
+  await expect(ports.source(REPO).tracker.post(1, "Late")).rejects.toThrow("lost");
   expect([github.comments, box.git(github.url, "branch", "--list", "late")]).toEqual([[], ""]);
 });

@@ -102,7 +102,7 @@ export async function rig(database) {
     const engine = new Engine({
       ...backing.ports,
       rules: rulesOf(box),
-      tracker: () => github.tracker,
+      source: () => ({ tracker: github.tracker, codeHost: github.tracker, feed: null }),
       slots: createSlots(slots),
       notifiers: {},
       repoConfig: { file: REPO_CONFIG_FILE, parse: parseRepoConfig, suggest: defaultRepoConfig },

@@ -9,7 +9,7 @@ import { itemOf } from "../../src/engine/intake/triggers.js";
 import { findLoop } from "../../src/process/catalog.js";
 import { openSqlite } from "../../src/store/sqlite.js";
 import { createStore } from "../../src/store/store.js";
-import { createForges } from "../../src/trackers/forges.js";
+import { createSources } from "../../src/trackers/sources.js";
 import { startGitHub } from "../support/github/index.js";
 import { scratch, write } from "../support/scratch.js";
 
@@ -43,8 +43,8 @@ async function begin(loops, { login = "bot", repos = 1, opened = {} } = {}) {
   }
   define(loops);
   const store = createStore(await openSqlite(join(box.home, "store.db")));
-  const tracker = createForges(github.settings, github.envOf(login));
-  const engine = new Engine({ rules, store, tracker, openedLimits: config.loops.opened, log() {} });
+  const source = createSources(github.settings, github.envOf(login));
+  const engine = new Engine({ rules, store, source, openedLimits: config.loops.opened, log() {} });
 
   let intake;
   async function restart() {

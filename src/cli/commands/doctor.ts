@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { commandsOf } from "../../config/adopt.js";
-import { loadConfig, type OperatorConfig } from "../../config/operator.js";
+import { loadConfig, type OperatorConfig, sourcesOf } from "../../config/operator.js";
 import { REPO_CONFIG_FILE } from "../../config/repo.js";
 import { detectSuites } from "../../config/suites/detect.js";
 import { LoopError, messageOf } from "../../errors.js";
@@ -50,7 +50,7 @@ async function examine(options: Options): Promise<Check[]> {
   const database = await databaseWarning(config, process.env);
   const [confinement, ...forges] = await Promise.all([
     sandboxCheck(sandbox),
-    ...config.repos.map((repo) => forgeChecks(config, repo)),
+    ...sourcesOf(config).map((repo) => forgeChecks(config, repo)),
   ]);
   return [
     git,

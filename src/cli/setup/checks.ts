@@ -4,7 +4,7 @@ import { openSandbox } from "../../config/sandbox.js";
 import { messageOf } from "../../errors.js";
 import { isAuthorized } from "../../reading/authors.js";
 import { adapterOf, type Kind, kindOf } from "../../trackers/adapters.js";
-import { createForges } from "../../trackers/forges.js";
+import { createSources } from "../../trackers/sources.js";
 import type { Sandbox } from "../../workspace/sandbox.js";
 import { columns, paint, plain } from "../output.js";
 import { gitSays } from "./repository.js";
@@ -81,7 +81,7 @@ export async function forgeChecks(config: OperatorConfig, repo: string): Promise
   const users = config.routing.authorizedUsers;
   const people = peopleOn(kind, config.routing).length ? [] : [check("people", "fail", words.nobody(repo))];
   try {
-    const access = await createForges(config.trackers, process.env)(repo).forge?.access();
+    const access = await createSources(config.trackers, process.env)(repo).feed?.access();
     if (!access) return people;
     const { login, lacks } = access;
     return [

@@ -59,7 +59,7 @@ export const words = {
   noRemote: "There is no remote called origin, so tickets here are local.",
   originIsFolder: "origin is a folder and not a forge, so tickets here are local.",
   unknownForge: (host: string) =>
-    `origin (${host}) did not answer as GitHub, Gitea or Forgejo, so tickets here are local. If it is one of them, set trackers.github.url or trackers.gitea.url, and run \`the-loop init\` again.`,
+    `origin (${host}) did not answer as GitHub, GitLab, Gitea or Forgejo, so tickets here are local. If it is one of them, set its url under trackers, and run \`the-loop init\` again.`,
   secondSite: (kind: string, url: string) =>
     `The config already has another address in trackers.${kind}.url, so tickets here are local. To watch ${url} too, set up a second THE_LOOP_HOME.`,
   postsAs: (repo: string, login: string) => `${repo}, as ${login}`,

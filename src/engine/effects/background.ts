@@ -1,7 +1,9 @@
 import { LoopError, unlessUnknown } from "../../errors.js";
-import { refOf } from "../../process/ref.js";
+import { kindAt } from "../../process/code-repo.js";
+import { refOf, threadOf } from "../../process/ref.js";
 import { isSteeredByAnyone } from "../../process/state/arming.js";
 import type { Background, EarlierComment, LinkedTicket } from "../../process/state/discussion.js";
+import { pullThread, type Thread } from "../../process/thread.js";
 import { paragraphs } from "../../process/words/markdown.js";
 import { inlineText, type LeftOut, threadText, whyLeftOut, withAttachments } from "../../process/words/people.js";
 import { isAuthorized } from "../../reading/authors.js";
@@ -14,13 +16,13 @@ const MOST_LINKED = 10;
 const LONGEST_THREAD = 1_000_000;
 
 /** A local repository's tickets are all the operator's. */
-const isHeard = ({ state, ports, tracker }: EffectContext, author: string | null): boolean =>
-  !tracker.forge || isAuthorized(author, refOf(state.ref).tracker, ports.rules.authorizedUsers);
+const isHeard = ({ state, ports, forge }: EffectContext, author: string | null, thread: Thread): boolean =>
+  !forge || isAuthorized(author, kindAt(state, thread), ports.rules.authorizedUsers);
 
 /** A thread's comments by authorized people, and the ids of those by anyone else. */
-async function readThread(context: EffectContext, thread: number) {
+async function readThread(context: EffectContext, thread: Thread) {
   const all = (await context.tracker.comments(thread)).filter(({ body }) => !isOwn(body));
-  const heard = all.filter(({ author }) => isHeard(context, author));
+  const heard = all.filter(({ author }) => isHeard(context, author, thread));
   return {
     comments: heard.map(({ id, author, at, body, attachments }) => ({
       ...{ id, author, at },
@@ -31,12 +33,13 @@ async function readThread(context: EffectContext, thread: number) {
 }
 
 async function readReviews(context: EffectContext, pull: number): Promise<EarlierComment[]> {
-  const reviews = (await context.tracker.forge?.reviews(pull)) ?? [];
+  const thread = pullThread(context.state.ref, pull);
+  const reviews = (await context.forge?.reviews(pull)) ?? [];
   return reviews
-    .filter(({ author, body, state }) => isHeard(context, author) && !isOwn(body) && state !== "dismissed")
+    .filter(({ author, body, state }) => isHeard(context, author, thread) && !isOwn(body) && state !== "dismissed")
     .map(({ id, author, at, body, inline }) => {
       const comments = inline.filter((comment) => !isOwn(comment.body));
-      const texts = comments.map((comment) => inlineText(comment, null, (login) => isHeard(context, login)));
+      const texts = comments.map((comment) => inlineText(comment, null, (login) => isHeard(context, login, thread)));
       return { id: `review-${id}`, author, at, text: paragraphs(ticketText(body).trim(), ...texts) };
     });
 }
@@ -44,8 +47,8 @@ async function readReviews(context: EffectContext, pull: number): Promise<Earlie
 /** What was written before the item was armed, and the tickets that are linked there. */
 export async function readBackground(context: EffectContext, onPull: number | null) {
   const { ticket, arming, ref } = context.state;
-  const { number } = refOf(ref);
-  const thread = await unlessUnknown(readThread(context, onPull ?? number));
+  const own = threadOf(refOf(ref));
+  const thread = await unlessUnknown(readThread(context, own));
   const earlier = [...(thread?.comments ?? []), ...(onPull ? await readReviews(context, onPull) : [])]
     .filter(({ at, text }) => text && at <= (arming?.at ?? ""))
     .sort((a, b) => a.at.localeCompare(b.at));
@@ -58,16 +61,16 @@ export async function readBackground(context: EffectContext, onPull: number | nu
   const comments = earlier.slice(first);
 
   const body = paragraphs(ticket?.title, ticket?.body);
-  const isTheirs = isHeard(context, ticket?.author ?? null);
+  const isTheirs = isHeard(context, ticket?.author ?? null, own);
   const theirs = [arming?.words ?? "", ...comments.map(({ text }) => text).reverse(), ...(isTheirs ? [body] : [])];
-  const { linked, leftOut } = await readLinked(context, theirs, isTheirs ? "" : body, [onPull ?? number]);
+  const { linked, leftOut } = await readLinked(context, theirs, isTheirs ? "" : body, [own]);
   if (first > 0) leftOut.push({ what: whyLeftOut.oldComments(first), why: whyLeftOut.tooOld });
   const background: Background = { comments, linked };
   return { background, byStrangers: thread?.byStrangers ?? [], leftOut };
 }
 
 /** The tickets that authorized people link to, and those of theirs that a stranger's text does. Links in these are not followed. */
-export async function readLinked(context: EffectContext, theirs: string[], strangers: string, known: number[]) {
+export async function readLinked(context: EffectContext, theirs: string[], strangers: string, known: Thread[]) {
   const { tracker } = context;
   const vouched = theirs.flatMap(linksIn);
   const seen = new Set(known);
@@ -86,7 +89,7 @@ export async function readLinked(context: EffectContext, theirs: string[], stran
     const ticket = await tracker
       .ticket(number)
       .catch((error) => (error instanceof LoopError ? null : Promise.reject(error)));
-    if (!ticket || isOwn(ticket.body) || !(vouched.includes(link) || isHeard(context, ticket.author))) continue;
+    if (!ticket || isOwn(ticket.body) || !(vouched.includes(link) || isHeard(context, ticket.author, number))) continue;
     const { comments } = await readThread(context, number);
     const own = withAttachments(ticketText(paragraphs(ticket.title, ticket.body)), ticket.attachments);
     linked.push({ number, text: paragraphs(own, threadText(comments)) });

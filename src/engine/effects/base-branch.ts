@@ -11,12 +11,12 @@ export async function fetchBase(item: ItemAccess, known = item.branchInfo.base) 
 }
 
 /** A forge points its pull requests, and its default, at a branch's new name. */
-async function presentName({ state, tracker }: ItemAccess): Promise<string | null> {
+async function presentName({ state, codeHost }: ItemAccess): Promise<string | null> {
   const pull = state.pullRequest.current;
   try {
-    return pull?.state === "open" && tracker.forge
-      ? (await tracker.forge.pull(pull.number)).base
-      : await tracker.defaultBranch();
+    return pull?.state === "open" && codeHost.forge
+      ? (await codeHost.forge.pull(pull.number)).base
+      : await codeHost.defaultBranch();
   } catch (error) {
     if (error instanceof LoopError) return null;
     throw error;

@@ -2,6 +2,8 @@ import { LoopError } from "../../errors.js";
 import type { EffectOf } from "../../process/effects.js";
 import type { Comment } from "../../process/facts.js";
 import type { Result } from "../../process/inputs.js";
+import { refOf } from "../../process/ref.js";
+import { pullThread, type Thread } from "../../process/thread.js";
 import { cut, redact } from "../../reading/inert.js";
 import { OWN_MARKER } from "../../reading/markers.js";
 import type { EffectContext } from "./context.js";
@@ -22,7 +24,7 @@ function posted(context: EffectContext, { id, author, body, at }: Pick<Comment, 
 
 export async function post(
   context: EffectContext,
-  { thread, body }: { thread: number; body: string },
+  { thread, body }: { thread: Thread; body: string },
 ): Promise<Result> {
   const { tracker, job } = context;
   // An earlier attempt may have landed, or may land yet.
@@ -37,13 +39,13 @@ export async function reply(
   context: EffectContext,
   { pull, discussion, body }: EffectOf<"reply">,
 ): Promise<Result | null> {
-  const { forge } = context.tracker;
+  const { forge } = context;
   const isThis = (comment: { body: string }) => keyIn(comment.body) === context.key;
   const landed = context.job.attempt > 1 && (await forge?.reviews(pull))?.some(({ inline }) => inline.some(isThis));
   try {
     if (!landed) await forge?.reply(pull, discussion, marked(context, body));
   } catch (error) {
-    if (error instanceof LoopError) return post(context, { thread: pull, body });
+    if (error instanceof LoopError) return post(context, { thread: pullThread(context.state.ref, pull), body });
     throw error;
   }
   posted(context, {
@@ -62,18 +64,19 @@ export async function status(context: EffectContext, effect: EffectOf<"status">)
 }
 
 /** Deletes the copies of our comments that landed after we had given up on them and posted again. */
-export async function sweep({ tracker, ports, repo }: EffectContext, thread: number): Promise<void> {
+export async function sweep({ tracker, ports, state }: EffectContext, thread: Thread): Promise<void> {
   for (const { id, body } of await tracker.postedByUs(thread)) {
-    if (await isLateCopy(ports.store, repo, id, body)) await tracker.remove(id);
+    if (await isLateCopy(ports.store, state.ref, id, body)) await tracker.remove(id);
   }
 }
 
 export async function isLateCopy(
   store: EffectContext["ports"]["store"],
-  repo: string,
+  ref: string,
   id: string,
   body: string,
 ): Promise<boolean> {
+  const { repo } = refOf(ref);
   const key = keyIn(body);
   const recorded = key ? await store.posted(repo, { key }) : [];
   return recorded.length > 0 && (await store.posted(repo, { id })).length === 0;

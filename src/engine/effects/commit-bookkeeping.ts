@@ -75,12 +75,12 @@ async function show(
   tip: Tip,
   { files, inFull }: { files: string[]; inFull: boolean },
 ): Promise<Shown> {
-  const { branchInfo, tracker, workspace } = context;
+  const { branchInfo, codeHost, workspace } = context;
   const [texts, all] = await Promise.all([
     unlessRefused(context.specFiles(files, tip)),
     workspace.compare(branchInfo.baseCommit, tip.commit),
   ]);
-  const forge = branchInfo.specOffBranch || branchInfo.byHand ? null : tracker.forge;
+  const forge = branchInfo.specOffBranch || branchInfo.byHand ? null : codeHost.forge;
   const cautioned = new Set(cautionsOf(context.state).flatMap(({ paths }) => paths));
   const rank = ({ path, from = "" }: ChangedFile) =>
     cautioned.has(path) || cautioned.has(from) ? 0 : path.startsWith(`${branchInfo.dir}/`) ? 2 : 1;

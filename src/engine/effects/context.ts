@@ -1,28 +1,37 @@
 import { createHash } from "node:crypto";
+import { codeRepoOf } from "../../process/code-repo.js";
 import type { Tip } from "../../process/facts.js";
 import type { Result } from "../../process/inputs.js";
 import { refOf } from "../../process/ref.js";
 import { isSteeredByAnyone } from "../../process/state/arming.js";
 import type { BranchInfo } from "../../process/state/branch.js";
 import { type ItemState, newItem } from "../../process/state/item.js";
+import { codeHostOf, ItemTracker } from "../item-tracker.js";
+import type { CodeHost, Forge } from "../ports/code-host.js";
 import type { Ports } from "../ports/ports.js";
 import type { Job } from "../ports/store.js";
-import type { Tracker } from "../ports/tracker.js";
 import type { Folder, Workspace } from "../ports/workspace.js";
 import type { ThreadComment } from "../views.js";
 
-/** An item with its tracker and its git at hand. */
+/** An item with its tracker, its code host and its git at hand. */
 export class ItemAccess {
   constructor(
     readonly ports: Ports,
     readonly state: ItemState,
   ) {}
 
+  /** Where its code is. */
   get repo(): string {
-    return refOf(this.state.ref).repo;
+    return codeRepoOf(this.state);
   }
-  get tracker(): Tracker {
-    return this.ports.tracker(this.repo);
+  get tracker(): ItemTracker {
+    return new ItemTracker(this.ports, refOf(this.state.ref).repo, this.repo);
+  }
+  get codeHost(): CodeHost {
+    return codeHostOf(this.ports, this.repo);
+  }
+  get forge(): Forge | null {
+    return this.codeHost.forge;
   }
   get workspace(): Workspace {
     const { ref } = this.state;
@@ -32,7 +41,11 @@ export class ItemAccess {
     return this.ports.workspace({
       item: ref,
       repo: this.repo,
-      remote: () => this.tracker.remote(),
+      remote: () => this.codeHost.remote(),
+      pullHead: () => {
+        const pull = this.state.pullRequest.current;
+        return (pull && this.forge?.headRef(pull.number)) ?? null;
+      },
       isSteeredByAnyone: isSteeredByAnyone(this.state.arming),
       aside,
       specs: branchInfo?.dir,

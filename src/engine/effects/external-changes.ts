@@ -106,7 +106,7 @@ export async function sync(context: EffectContext): Promise<Result> {
 
   const onFork = branchInfo.fork !== null && state.pullRequest.current;
   const [remote = null] = await workspace.fetch([
-    onFork ? `refs/pull/${onFork.number}/head` : `refs/heads/${branchInfo.branch}`,
+    (onFork && context.forge?.headRef(onFork.number)) || `refs/heads/${branchInfo.branch}`,
   ]);
   if (remote === null || remote === tip.commit) return at(remote, tip.commit);
   // With nothing of ours unpushed, the branch is whatever people made of it, even by force.

@@ -1,4 +1,5 @@
 import type { Result } from "../../process/inputs.js";
+import { refOf } from "../../process/ref.js";
 import { withBaseMerged } from "./catch-up.js";
 import { post, readChecklist, reply, status, sweep } from "./comments.js";
 import { commitBookkeeping } from "./commit-bookkeeping.js";
@@ -51,6 +52,9 @@ export async function perform(context: EffectContext): Promise<Result | null> {
       return null;
     case "label":
       await context.tracker.setLabel(effect.thread, effect.label, effect.ours);
+      return null;
+    case "finish-ticket":
+      await context.tracker.finish(refOf(ref).number);
       return null;
     case "read-checklist":
       return readChecklist(context, effect.id);

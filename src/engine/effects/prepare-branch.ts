@@ -20,24 +20,24 @@ const LOOP_FILE = /(^|\/)(loops?\/.*|graph|pdlc[^/]*|[^/]*loop)\.ya?ml$/;
 
 /** From the base branch, or a local ticket's working tree, and never from the agent's branch. Null if there is none. */
 export async function readConfig(context: EffectContext, baseCommit: string): Promise<RepoConfig | null> {
-  const { tracker, workspace, ports } = context;
+  const { codeHost, workspace, ports } = context;
   const { file, parse } = ports.repoConfig;
-  const files = await (tracker.forge
+  const files = await (codeHost.forge
     ? workspace.read(baseCommit, [file])
-    : workspace.folder((await tracker.remote()).url).read([file]));
+    : workspace.folder((await codeHost.remote()).url).read([file]));
   const text = files[file];
   return typeof text === "string" ? parse(text, file) : null;
 }
 
 /** Checks come first and in a fixed order, so that an item which fails one has had nothing written for it. */
 export async function prepareBranch(context: EffectContext, { loop, onPull }: EffectOf<"place">): Promise<Result> {
-  const { state, workspace, folder, tracker, ports } = context;
+  const { state, workspace, folder, codeHost, ports } = context;
   if (!(await (folder ?? workspace).isSite()))
     return { type: "not-placed", reason: "foreign-checkout", detail: context.repo };
 
   const ref = refOf(state.ref);
-  const othersPull = onPull && tracker.forge ? await tracker.forge.pull(onPull) : null;
-  const base = othersPull?.base ?? (await tracker.defaultBranch());
+  const othersPull = onPull && codeHost.forge ? await codeHost.forge.pull(onPull) : null;
+  const base = othersPull?.base ?? (await codeHost.defaultBranch());
   const [baseTip] = await workspace.fetch([`refs/heads/${base}`]);
   if (!baseTip) throw new LoopError("refused", words.noBase(base));
   const branch = await branchOf(context, baseTip, othersPull);
@@ -91,7 +91,7 @@ export async function prepareBranch(context: EffectContext, { loop, onPull }: Ef
 }
 
 async function branchOf(context: EffectContext, baseTip: string, othersPull: Pull | null): Promise<Branch> {
-  const { state, workspace, folder, tracker } = context;
+  const { state, workspace, folder, codeHost } = context;
   if (folder) {
     return {
       name: (await folder.branch()) ?? "HEAD",
@@ -104,11 +104,11 @@ async function branchOf(context: EffectContext, baseTip: string, othersPull: Pul
   const isReadOnly = refOf(state.ref).readOnlyLoop !== null;
   if (isReadOnly && !othersPull)
     return { name: "HEAD", tip: { commit: baseTip }, pushed: null, pull: null, kept: false };
-  if (othersPull) {
+  if (othersPull && codeHost.forge) {
     if (othersPull.state !== "open") throw new LoopError("refused", words.pullNotOpen(othersPull.number));
-    if (!isReadOnly && othersPull.fork === null && othersPull.branch === (await tracker.defaultBranch()))
+    if (!isReadOnly && othersPull.fork === null && othersPull.branch === (await codeHost.defaultBranch()))
       throw new LoopError("refused", words.pullFromDefault);
-    const [head] = await workspace.fetch([`refs/pull/${othersPull.number}/head`]);
+    const [head] = await workspace.fetch([codeHost.forge.headRef(othersPull.number)]);
     const commit = head ?? othersPull.head;
     return { name: othersPull.branch, tip: { commit }, pushed: commit, pull: othersPull, kept: false };
   }
@@ -124,7 +124,7 @@ async function branchOf(context: EffectContext, baseTip: string, othersPull: Pul
   for (let count = 1; ; count++) {
     const name = `the-loop/${state.stateFile.workItem}${count > 1 ? `-${count}` : ""}`;
     const [taken = null] = await workspace.fetch([`refs/heads/${name}`]);
-    const free = !taken || (name === ours && !tracker.forge && (await isMerged(taken)));
+    const free = !taken || (name === ours && !codeHost.forge && (await isMerged(taken)));
     if (free) return { name, tip: { commit: baseTip }, pushed: taken, pull: null, kept: false };
   }
 }

@@ -8,12 +8,12 @@ import { newerBase } from "./catch-up.js";
 import type { EffectContext } from "./context.js";
 
 export async function push(context: EffectContext, { commit, branch, fork }: EffectOf<"push">): Promise<Result> {
-  const { workspace, state, tracker } = context;
+  const { workspace, state, codeHost } = context;
   if (fork === "") throw new LoopError("refused", words.forkGone);
   if (await wasRewound(context, branch, fork)) return { type: "pushed", commit, branch, outcome: "moved" };
   const pull = state.pullRequest.current;
   // Auto-merge outlasts a push of ours, and would take commits that nobody has seen.
-  if (pull?.state === "open" && (await tracker.forge?.stopAutoMerge(pull.number)))
+  if (pull?.state === "open" && (await codeHost.forge?.stopAutoMerge(pull.number)))
     await context.report({ type: "auto-merge-stopped" });
   const outcome = await workspace.push(commit, branch, fork ?? undefined).catch(async (error) => {
     const goesOn = state.life === "live" && !state.hold;
@@ -36,12 +36,11 @@ async function wasRewound({ workspace, state }: EffectContext, branch: string, f
 }
 
 export async function openPull(context: EffectContext, effect: EffectOf<"pull">): Promise<Result> {
-  const { tracker, ports } = context;
-  const { forge } = tracker;
+  const { forge, ports } = context;
   if (!forge) throw new LoopError("refused", words.noPullRequests);
   const { number, branch, draft } = effect;
   const shown =
-    number && (effect.title === null || effect.lastTitle !== undefined) ? (await tracker.ticket(number)).title : null;
+    number && (effect.title === null || effect.lastTitle !== undefined) ? (await forge.asTicket(number)).title : null;
   const title = (shown !== null && shown !== effect.lastTitle ? shown : effect.title) ?? branch;
   const text = { title: redact(title, ports.secrets), body: redact(effect.body, ports.secrets) };
   if (number === null) {

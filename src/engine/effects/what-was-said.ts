@@ -43,7 +43,7 @@ export async function whatWasSaid(
   const thread = audience.isNew ? await recall(context, audience.fresh, news) : [];
   const earlier = audience.isNew ? discussion.background.linked : [];
   const known = [
-    refOf(ref).number,
+    refOf(ref).thread,
     ...remarks.map(({ thread }) => thread),
     ...discussion.background.linked.map(({ number }) => number),
   ];

@@ -3,7 +3,7 @@ import type { Happening } from "../../process/inputs.js";
 import { literalPattern } from "../../reading/characters.js";
 import { redact } from "../../reading/inert.js";
 import type { ItemAccess } from "../effects/context.js";
-import type { Forge } from "../ports/tracker.js";
+import type { Forge } from "../ports/code-host.js";
 
 const isNamed = (name: string, pattern: string) =>
   new RegExp(`^${pattern.split("*").map(literalPattern).join(".*")}$`, "i").test(name);

@@ -12,7 +12,7 @@ const LONGEST_BACKOFF_MS = 60_000;
 
 interface Repo {
   poller: Poller;
-  schedules: Schedules;
+  schedules: Schedules | null;
   polledAt: string | null;
   error: string | null;
   /** The read under way, and the one that waits for it. */
@@ -23,10 +23,11 @@ interface Repo {
   failures: number;
 }
 
-/** The one way in from a forge. A webhook only brings the next read forward. */
+/** The one way in from a tracker or a code host. A webhook only brings the next read forward. */
 export class Intake {
   private readonly repos = new Map<string, Repo>();
   private readonly polled = new Set<string>();
+  private isClosed = false;
 
   constructor(
     private readonly engine: Pick<Engine, "ports" | "receive">,
@@ -35,16 +36,10 @@ export class Intake {
     private readonly newTicketSlot = createSlots(1),
   ) {}
 
-  /**
-   * Polls the repository from now on. Only its first read ever is waited for, since that sets where polling starts;
-   * catching up after a restart can take long.
-   */
+  /** Polls the source from now on. No read is waited for, so a source that is slow holds up nothing. */
   async watch(repo: string): Promise<void> {
     this.polled.add(repo);
-    const isNew = !(await this.engine.ports.store.cursor(repo).catch(() => null));
-    if (!this.polled.has(repo)) return;
-    const reading = this.read(repo).catch(() => {});
-    if (isNew) await reading;
+    this.read(repo).catch(() => {});
   }
 
   async unwatch(repo: string): Promise<void> {
@@ -77,22 +72,23 @@ export class Intake {
 
   health(repo: string): Health["repos"][number] {
     const { polledAt = null, error = null } = this.repos.get(repo) ?? {};
-    return { repo, path: null, polledAt, error, quota: this.engine.ports.tracker(repo).forge?.quota() ?? null };
+    return { repo, path: null, polledAt, error, quota: this.engine.ports.source(repo).feed?.quota() ?? null };
   }
 
   async close(): Promise<void> {
+    this.isClosed = true;
     this.polled.clear();
     for (const { timer } of this.repos.values()) clearTimeout(timer);
     await Promise.allSettled([...this.repos.values()].map(({ next, current }) => next ?? current));
   }
 
   private entryOf(repo: string): Repo | undefined {
-    const { forge } = this.engine.ports.tracker(repo);
-    if (forge && !this.repos.has(repo)) {
-      const poller = new Poller(this.engine, repo, forge, this.intervalMs, this.newTicketSlot);
+    const { feed, tracker } = this.engine.ports.source(repo);
+    if (feed && !this.repos.has(repo)) {
+      const poller = new Poller(this.engine, repo, feed, this.intervalMs, this.newTicketSlot);
       this.repos.set(repo, {
         poller,
-        schedules: new Schedules(this.engine, repo, forge.triggers),
+        schedules: tracker.triggers && new Schedules(this.engine, repo, tracker.triggers),
         polledAt: null,
         error: null,
         current: Promise.resolve(),
@@ -109,15 +105,15 @@ export class Intake {
     try {
       const { poller, schedules } = entry;
       await poller.read();
-      if (this.polled.has(repo)) await schedules.fireDue();
-      wait = Math.min(wait, Math.max(0, schedules.nextAt - Date.now()));
+      if (this.polled.has(repo)) await schedules?.fireDue();
+      if (schedules) wait = Math.min(wait, Math.max(0, schedules.nextAt - Date.now()));
       Object.assign(entry, {
         polledAt: new Date().toISOString(),
-        error: poller.warning ?? schedules.warning,
+        error: poller.warning ?? schedules?.warning ?? null,
         failures: 0,
       });
     } catch (error) {
-      if (entry.error !== messageOf(error))
+      if (!this.isClosed && entry.error !== messageOf(error))
         this.engine.ports.log("warn", "a poll failed", { repo, error: messageOf(error) });
       entry.error = messageOf(error);
       const asked = error instanceof Outage && error.retryAt ? error.retryAt.getTime() - Date.now() : 0;

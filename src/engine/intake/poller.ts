@@ -1,72 +1,69 @@
-import { LoopError, messageOf } from "../../errors.js";
 import { formatRef } from "../../process/ref.js";
+import type { ItemState } from "../../process/state/item.js";
+import { aheadOfUs, clockCursor } from "../clocks.js";
 import { ItemAccess } from "../effects/context.js";
 import type { Engine } from "../engine.js";
+import type { Activity, Feed } from "../ports/feed.js";
 import type { Hint, Slots } from "../ports/ports.js";
 import type { Delivery } from "../ports/store.js";
-import type { Activity, Cursor, Forge } from "../ports/tracker.js";
 import type { Changed } from "../ports/triggers.js";
 import { words } from "../words.js";
 import { routeComments } from "./comments.js";
 import { amongComments, LabelsAndAssignees } from "./labels-and-assignees.js";
 import { armNewTickets } from "./new-tickets.js";
-import { findConflict, readPull } from "./pulls.js";
+import { PullWatcher } from "./pull-watcher.js";
+import { startOf } from "./starts.js";
 
-const LONGEST_QUIET_MS = 300_000;
-const READING_MS = 5000;
+const CLOCK_STEP_MS = 250;
 /** How long a change may take to show in any tracker's list. */
 const LONGEST_LAG_MS = 120_000;
 
-interface Watch {
-  dueAt: number;
-  quietMs: number;
-  mayConflict: boolean;
-}
-
-/** Reads one repository. Everything that one read finds is stored in one transaction, with the cursors that pass it. */
+/** Reads one source. Everything that one read finds is stored in one transaction, with the cursors that pass it. */
 export class Poller {
-  /** Lost in a restart, after which every pull request is read at once. */
-  private readonly watches = new Map<number, Watch>();
-  /** Kept for the next read, since the one under way may have passed what they speak of. */
-  private readonly hurried = new Set<number>();
-  private readonly labelsAndAssignees: LabelsAndAssignees;
+  /** A tracker that holds no code has none. */
+  private readonly pulls: PullWatcher | null;
+  private readonly labelsAndAssignees: LabelsAndAssignees | null;
   /** When the last read that was stored began. */
   private readAt = 0;
+  private recordedAheadMs: number | null = null;
   warning: string | null = null;
 
   constructor(
     private readonly engine: Pick<Engine, "ports" | "receive">,
     private readonly repo: string,
-    private readonly forge: Forge,
-    private readonly intervalMs: number,
+    private readonly feed: Feed,
+    intervalMs: number,
     private readonly newTicketSlot: Slots,
   ) {
-    this.labelsAndAssignees = new LabelsAndAssignees(engine.ports, repo, forge.triggers);
+    const { tracker, codeHost } = engine.ports.source(repo);
+    this.pulls = codeHost?.forge ? new PullWatcher(engine.ports, repo, codeHost.forge, intervalMs) : null;
+    this.labelsAndAssignees = tracker.triggers && new LabelsAndAssignees(engine.ports, repo, tracker.triggers);
   }
 
-  hurry({ pulls, checks }: Hint): void {
-    for (const number of checks ? this.watches.keys() : pulls) this.hurried.add(number);
+  hurry(hint: Hint): void {
+    this.pulls?.hurry(hint);
   }
 
   async read(): Promise<void> {
     const { ports } = this.engine;
     const began = Date.now();
     const before = await ports.store.cursor(this.repo);
-    const activity = await this.forge.poll(before);
+    const activity = await this.feed.poll(before, before ? undefined : await startOf(ports.store, this.repo));
+    await this.recordClock();
     if (activity.movedTo) this.warning = words.repoMoved(this.repo, activity.movedTo);
     const cursors = JSON.stringify(activity.cursor) === JSON.stringify(before) ? {} : { [this.repo]: activity.cursor };
     const changed = activity.changed.map((listed) => this.sinceLastRead(listed));
     await armNewTickets(this.engine, this.repo, changed, this.newTicketSlot);
-    const triggers = await this.labelsAndAssignees.read(changed);
+    const triggers = (await this.labelsAndAssignees?.read(changed)) ?? [];
     const comments = await routeComments(ports, this.repo, activity);
     const tickets = await this.ticketChanges(activity, comments);
     // A merge closes the ticket too, and must be heard of first.
-    const pulls = await this.readPulls(activity, cursors, new Set(tickets.map(({ ref }) => ref)));
+    const pulls = (await this.pulls?.read(activity, cursors, new Set(tickets.map(({ ref }) => ref)))) ?? [];
     const deliveries = [...amongComments(triggers, comments), ...pulls, ...tickets];
     try {
       if (deliveries.length + Object.keys(cursors).length > 0) await this.engine.receive(deliveries, cursors);
     } catch (error) {
-      this.watches.clear();
+      this.pulls?.forget();
       throw error;
     }
     this.readAt = began;
@@ -92,70 +89,35 @@ export class Poller {
     for (const listed of changed.filter(({ isPull }) => !isPull)) {
       const ref = formatRef(this.repo, listed.number);
       const open = later.get(ref) ?? listed.open;
-      const ticket = (await this.engine.ports.store.state(ref))?.ticket;
-      if (ticket && ticket.open !== open) deliveries.push({ ref, source: null, happening: { type: "ticket", open } });
+      const state = await this.engine.ports.store.state(ref);
+      if (!state?.ticket || state.ticket.open === open) continue;
+      deliveries.push(...(await this.mergedElsewhere(state)), {
+        ref,
+        source: null,
+        happening: { type: "ticket", open },
+      });
     }
     return deliveries;
   }
 
-  private async readPulls(
-    activity: Activity,
-    cursors: Record<string, Cursor>,
-    ending: Set<string>,
-  ): Promise<Delivery[]> {
-    const { ports } = this.engine;
-    const owners = new Map((await ports.store.watched(this.repo)).map(({ ref, pull }) => [pull, ref]));
-    for (const number of this.watches.keys()) if (!owners.has(number)) this.watches.delete(number);
-    const changed = activity.changed.filter(({ isPull }) => isPull).map(({ number }) => number);
-    for (const number of changed) {
-      const ref = owners.get(number) ?? (await ports.store.ownerOf(this.repo, number));
-      if (ref) owners.set(number, ref);
-    }
-    for (const number of [...changed, ...this.hurried]) {
-      const watch = this.watches.get(number);
-      if (watch) Object.assign(watch, { dueAt: 0, quietMs: 0 });
-    }
-    this.hurried.clear();
-
-    const deliveries: Delivery[] = [];
-    const bases = new Map<string, string | null>();
-    const dueAt = (number: number) => this.watches.get(number)?.dueAt ?? 0;
-    const enough = Date.now() + Math.max(this.intervalMs, READING_MS);
-    for (const [number, ref] of [...owners].sort(([a], [b]) => dueAt(a) - dueAt(b))) {
-      const watch = this.watches.get(number) ?? { dueAt: 0, quietMs: 0, mayConflict: true };
-      this.watches.set(number, watch);
-      watch.mayConflict ||= activity.base !== null;
-      // Comments wait for this read to end, so after a restart the pull requests are spread over several.
-      if (Date.now() > enough && !ending.has(ref) && !changed.includes(number)) continue;
-      const due = watch.dueAt <= Date.now() || ending.has(ref);
-      const state = (due || watch.mayConflict) && (await ports.store.state(ref));
-      if (!state || state.pullRequest.current?.number !== number) continue;
-      try {
-        const item = new ItemAccess(ports, state);
-        const read = due ? await readPull(item, this.forge, number) : null;
-        deliveries.push(...(read?.deliveries ?? []));
-        Object.assign(cursors, read?.cursors);
-        if (read) this.rest(watch, read.quiet);
-        const pull = read?.pull ?? state.pullRequest.current;
-        watch.mayConflict ||= Boolean(read?.pull);
-        // A stopped item would let a conflict pass, so that is looked for once it goes on.
-        if (state.hold?.kind === "stopped") continue;
-        if (watch.mayConflict) deliveries.push(...(await findConflict(item, pull, bases)));
-        watch.mayConflict = false;
-      } catch (error) {
-        if (ending.has(ref) && !(error instanceof LoopError)) {
-          this.watches.clear();
-          throw error;
-        }
-        ports.log("warn", "a pull request could not be read", { ref, error: messageOf(error) });
-        this.rest(watch, true);
-      }
-    }
-    return deliveries;
+  /**
+   * A tracker can be set up to close a ticket when its pull request is merged, and may be read before the code host is.
+   * A code host that is down holds nothing up: its own poll tells of the merge later.
+   */
+  private async mergedElsewhere(state: ItemState): Promise<Delivery[]> {
+    const { ref, ticket, pullRequest } = state;
+    if (!ticket?.repo || pullRequest.current?.state !== "open") return [];
+    const pull = await new ItemAccess(this.engine.ports, state).forge
+      ?.pull(pullRequest.current.number)
+      .catch(() => null);
+    return pull?.state === "merged" ? [{ ref, source: null, happening: { type: "pull", pull } }] : [];
   }
 
-  private rest(watch: Watch, quiet: boolean): void {
-    watch.quietMs = quiet ? Math.min(LONGEST_QUIET_MS, Math.max(this.intervalMs, watch.quietMs * 1.5)) : 0;
-    watch.dueAt = Date.now() + watch.quietMs;
+  private async recordClock(): Promise<void> {
+    const aheadMs = this.feed.clockAhead();
+    this.recordedAheadMs ??= await aheadOfUs(this.engine.ports.store, this.repo);
+    if (Math.abs(aheadMs - this.recordedAheadMs) < CLOCK_STEP_MS) return;
+    await this.engine.receive([], { [clockCursor(this.repo)]: { aheadMs } });
+    this.recordedAheadMs = aheadMs;
   }
 }

@@ -1,12 +1,16 @@
+import { kindIn } from "../../config/source-kinds.js";
 import type { Pull } from "../../process/facts.js";
 import type { Happening } from "../../process/inputs.js";
 import { refOf } from "../../process/ref.js";
+import { pullThread } from "../../process/thread.js";
 import { isAuthorized } from "../../reading/authors.js";
 import { isOwn } from "../../reading/markers.js";
+import { trackersClock } from "../clocks.js";
 import { fetchBase } from "../effects/base-branch.js";
 import type { ItemAccess } from "../effects/context.js";
+import type { Forge } from "../ports/code-host.js";
+import type { Cursor } from "../ports/feed.js";
 import type { Delivery } from "../ports/store.js";
-import type { Cursor, Forge } from "../ports/tracker.js";
 import { sortChecks } from "./checks.js";
 
 export interface PullRead {
@@ -31,10 +35,12 @@ export async function readPull(item: ItemAccess, forge: Forge, number: number): 
   const known = state.pullRequest.current;
   if (pull?.state === "open" && (pull.head !== known?.head || pull.base !== known.base || known.state !== "open"))
     deliver(null, { type: "pull", pull });
-  for (const review of reviews ?? []) {
+  const clock = await trackersClock(ports.store, refOf(ref).repo, repo);
+  for (const read of reviews ?? []) {
+    const review = { ...read, thread: pullThread(ref, number), at: clock(read.at) };
     const { id, author, body, at } = review;
     if (state.branch.info?.isOthersPull && at < (state.arming?.at ?? "")) continue;
-    const heard = review.state !== "dismissed" && isAuthorized(author, refOf(ref).tracker, ports.rules.authorizedUsers);
+    const heard = review.state !== "dismissed" && isAuthorized(author, kindIn(repo), ports.rules.authorizedUsers);
     const inline = review.inline.filter((comment) => !isOwn(comment.body));
     // Our own reply in a thread.
     if (!body && inline.length === 0 && review.inline.length > 0) continue;
@@ -60,6 +66,7 @@ export async function readPull(item: ItemAccess, forge: Forge, number: number): 
 /** Git answers this in the mirror, so it spends no quota. `bases` spares fetching one base for each pull request. */
 export async function findConflict(
   item: ItemAccess,
+  forge: Forge,
   pull: Pull,
   bases: Map<string, string | null>,
 ): Promise<Delivery[]> {
@@ -68,8 +75,7 @@ export async function findConflict(
   if (!bases.has(pull.base)) bases.set(pull.base, (await fetchBase(item, pull.base))?.commit ?? null);
   const base = bases.get(pull.base);
   if (!base || base === state.branch.info?.baseCommit) return [];
-  const [head] =
-    pull.head === state.branch.pushed ? [pull.head] : await workspace.fetch([`refs/pull/${pull.number}/head`]);
+  const [head] = pull.head === state.branch.pushed ? [pull.head] : await workspace.fetch([forge.headRef(pull.number)]);
   if (!head || !("conflicts" in (await workspace.merge(head, base)))) return [];
   return [{ ref: state.ref, source: null, happening: { type: "conflict", head, base } }];
 }

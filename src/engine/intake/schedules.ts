@@ -66,7 +66,7 @@ export class Schedules {
   }
 
   private async fireIfDue(loop: Loop, cron: string, title: string, now: string): Promise<void> {
-    const { store, tracker, log } = this.engine.ports;
+    const { store, source, log } = this.engine.ports;
     const { repo } = this;
     const name = `${repo} schedule ${loop.name}`;
     const save = (next: Position, ...deliveries: Delivery[]) => this.engine.receive(deliveries, { [name]: next });
@@ -91,7 +91,7 @@ export class Schedules {
       number = await this.source.file({ title, body: scheduledTicket(loop, marker) });
     }
     const ref = itemOf(repo, number, loop);
-    const ticket = await tracker(repo).ticket(number);
+    const ticket = await source(repo).tracker.ticket(number);
     const happening = {
       type: "trigger",
       trigger: "schedule",

@@ -30,7 +30,7 @@ export const unlessRefused = <T>({ log }: Ports, repo: string, reading: Promise<
 
 /** Null if it has been closed or deleted since it was listed. */
 export async function ticketIfOpen(ports: Ports, repo: string, number: number): Promise<Ticket | null> {
-  const ticket = await unlessRefused(ports, repo, ports.tracker(repo).ticket(number));
+  const ticket = await unlessRefused(ports, repo, ports.source(repo).tracker.ticket(number));
   return ticket?.open ? ticket : null;
 }
 

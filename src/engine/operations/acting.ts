@@ -1,14 +1,18 @@
 import { randomUUID } from "node:crypto";
+import { pullsOf } from "../../config/source-kinds.js";
 import { LoopError } from "../../errors.js";
 import { loopNamed } from "../../process/catalog.js";
+import { codeRepoOf } from "../../process/code-repo.js";
 import type { Ticket } from "../../process/facts.js";
 import type { Order } from "../../process/inputs.js";
-import { formatRef, threadOf, workItemId } from "../../process/ref.js";
+import { formatRef, refOf, threadOf, workItemId } from "../../process/ref.js";
 import { notices } from "../../process/words/notices.js";
 import { readCommand } from "../../reading/commands.js";
 import { isTooLong } from "../../reading/own-words.js";
-import { arms, armsInner, innerLoopOf } from "../intake/comments.js";
+import { arms, armsInner } from "../intake/comments.js";
+import { innerLoopOf } from "../intake/pull-owners.js";
 import { withReadOnlyItems } from "../intake/read-only-items.js";
+import { ItemTracker } from "../item-tracker.js";
 import type { Operations } from "../ports/operations.js";
 import { detailView } from "../present.js";
 import type { JournalEvent, Move, Skips } from "../views.js";
@@ -26,16 +30,18 @@ export function acts(
   deps: OperationDeps,
 ): Pick<Operations, "create" | "comment" | "skip" | "force" | "start" | "complete" | "advance"> {
   const { engine, intake } = deps;
-  const { store, rules, tracker } = engine.ports;
+  const { store, rules } = engine.ports;
 
   function isWatched(workItem: string): boolean {
     const { tracker, repo } = checkedRef(workItem);
     return tracker === "local" || deps.repos.includes(repo);
   }
 
-  function ticketOf(workItem: string): Promise<Ticket> {
+  /** An inner loop's pull request is in the repository of the outer item. */
+  async function ticketOf(workItem: string): Promise<Ticket> {
     const ref = checkedRef(workItem);
-    return tracker(ref.repo).ticket(threadOf(ref));
+    const outer = ref.pull ? await store.state(formatRef(ref.repo, ref.number)) : null;
+    return new ItemTracker(engine.ports, ref.repo, outer ? codeRepoOf(outer) : ref.repo).ticket(threadOf(ref));
   }
 
   /** A repository's first poll starts from now, so it has to come before the request that people will answer. */
@@ -90,7 +96,7 @@ export function acts(
       const command = loop && loopNamed(rules.loops, loop).command;
       const reading = command || readCommand(body, rules.keywords).reading;
       const arming = arms(rules, reading);
-      const onThread = formatRef(ref.repo, threadOf(ref));
+      const onThread = formatRef(ref.repo, pullsOf(named) === "elsewhere" ? ref.thread : threadOf(ref));
       const owner = arming && ref.readOnlyLoop ? onThread : named;
       const readers =
         arming || !ref.readOnlyLoop ? await withReadOnlyItems(engine.ports, reading, onThread, owner) : null;
@@ -99,16 +105,18 @@ export function acts(
       if (arming) await listenTo(workItem);
       const ticket = arming || !(await store.state(workItem))?.ticket ? await ticketOf(workItem) : undefined;
       const said = { id: `operator-${randomUUID()}`, author: OPERATOR, body, at: new Date().toISOString() };
-      const comment = { ...said, thread: threadOf(ref), editedAt: null };
       const joins = armsInner(rules, reading) && ticket?.isPull && !ref.pull;
       const inner = joins && (await innerLoopOf(engine.ports, ref.repo, ref.number, ticket));
-      const happening = { type: "comment", comment, ticket, operator: { agent, commit, command } } as const;
-      await submit(deps, inner || workItem, happening, {
+      const to = inner ? inner.ref : workItem;
+      const comment = { ...said, thread: threadOf(inner ? refOf(to) : ref), editedAt: null };
+      const shown = inner ? { ...ticket, ...inner.inRepo } : ticket;
+      const happening = { type: "comment", comment, ticket: shown, operator: { agent, commit, command } } as const;
+      await submit(deps, to, happening, {
         said: { ...said, own: false },
-        ...(inner && { claims: ref.number }),
+        ...(inner && { claims: { repo: ref.repo, pull: ref.number } }),
       });
       for (const other of others) await submit(deps, other, happening);
-      return { id: said.id, ref: inner || workItem };
+      return { id: said.id, ref: to };
     },
 
     async skip({ workItem, nodes, reason, actor }) {

@@ -14,7 +14,7 @@ import { words } from "../words.js";
 export interface LocalRepositories {
   /** The local repository at `dir` if it has tickets, and the forge's that it is a clone of. */
   locate(dir: string): Promise<{ local: string | null; forge: string | null }>;
-  repoOfUrl(url: string): { repo: string; number: number | null } | null;
+  repoOfUrl(url: string): { repo: string; number: number | null; isPull?: boolean } | null;
   /** Files a local ticket, and gives its ref. */
   file(dir: string, title: string, body: string): Promise<string>;
   repos(): Promise<{ repo: string; path: string }[]>;
@@ -26,7 +26,7 @@ export interface OperationDeps {
   dispatcher: Dispatcher;
   intake: Reads;
   localRepositories: LocalRepositories;
-  /** The configured repositories. */
+  /** The configured repositories and projects. */
   repos: string[];
   loopFiles: { loop: Loop; file: string }[];
   /** What is in the config or the loops' files but not in force, each with the reason. */

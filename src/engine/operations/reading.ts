@@ -1,7 +1,7 @@
 import { LoopError } from "../../errors.js";
 import { defaultLoop, loopNamed } from "../../process/catalog.js";
 import { checkWalk } from "../../process/check.js";
-import { formatRef, parseRef, readOnlyRef } from "../../process/ref.js";
+import { formatRef } from "../../process/ref.js";
 import { newItem } from "../../process/state/item.js";
 import { LOG_FILE, STATE_FILE } from "../../process/state-file.js";
 import { contextBlock } from "../../process/words/context.js";
@@ -13,7 +13,8 @@ import { ItemAccess } from "../effects/context.js";
 import type { Operations } from "../ports/operations.js";
 import { detailView, graphView, loopView } from "../present.js";
 import { words } from "../words.js";
-import { changesOf, checkedRef, type OperationDeps, spelt, stateOf } from "./deps.js";
+import { changesOf, checkedRef, type OperationDeps, stateOf } from "./deps.js";
+import { resolveItem } from "./resolving.js";
 
 type Reads =
   | "resolve"
@@ -35,18 +36,6 @@ export function reads(deps: OperationDeps): Pick<Operations, Reads> {
   const { ports } = engine;
   const { store, rules } = ports;
 
-  async function refFor(item: string, dir: string | undefined) {
-    const number = Number(/^(?:issue-|#)?([1-9]\d{0,8})$/i.exec(item)?.[1]);
-    if (!number) return parseRef(item) ?? { pull: null, ...localRepositories.repoOfUrl(item) };
-    const { local, forge } = dir ? await localRepositories.locate(dir) : { local: null, forge: null };
-    const isLocal = local && (!forge || (await store.state(formatRef(local, number))));
-    if (isLocal && forge && (await store.state(formatRef(spelt(deps, forge), number)))) {
-      throw new LoopError("misuse", words.ambiguous([local, forge].map((repo) => formatRef(repo, number))));
-    }
-    if (!local && !forge) throw new LoopError("unknown", words.unknownItem(`${item} here`));
-    return { repo: isLocal ? local : forge, number, pull: null };
-  }
-
   /** A ticket on which only read-only loops were armed is read as the latest of their items. */
   async function itemToRead(ref: string): Promise<string> {
     checkedRef(ref);
@@ -57,16 +46,7 @@ export function reads(deps: OperationDeps): Pick<Operations, Reads> {
   }
 
   return {
-    async resolve({ item, dir, pr }) {
-      const found = await refFor(item.trim(), dir);
-      const { repo: named, number, pull } = found;
-      if (!named || !number) throw new LoopError("misuse", words.notAnItem(item));
-      const repo = spelt(deps, named);
-      if ("readOnlyLoop" in found && found.readOnlyLoop)
-        return { ref: readOnlyRef(formatRef(repo, number), found.readOnlyLoop) };
-      const inner = pr ?? pull;
-      return { ref: (!inner && (await store.ownerOf(repo, number))) || formatRef(repo, number, inner) };
-    },
+    resolve: async ({ item, dir, pr }) => ({ ref: await resolveItem(deps, item, dir, pr) }),
 
     list: ({ offset = 0, limit = 100, ...filters } = {}) => store.items({ ...filters, offset, limit }),
 

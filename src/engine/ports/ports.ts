@@ -3,8 +3,8 @@ import type { Rules } from "../../process/rules.js";
 import type { Health } from "../views.js";
 import type { Agents } from "./agents.js";
 import type { Notifier } from "./notifier.js";
+import type { Source } from "./source.js";
 import type { Store } from "./store.js";
-import type { Tracker } from "./tracker.js";
 import type { Files, Site, Workspace } from "./workspace.js";
 
 /** Caps how many turns and test runs are under way, first come first served. */
@@ -31,7 +31,7 @@ export interface Reads {
 export interface Ports {
   rules: Rules;
   store: Store;
-  tracker(repo: string): Tracker;
+  source(name: string): Source;
   workspace(site: Site): Workspace;
   agents: Agents;
   /** The disk under the home. `makeRoom` gives up some space that was held back, if there is none left. */

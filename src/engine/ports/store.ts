@@ -4,7 +4,7 @@ import type { Happening, Input } from "../../process/inputs.js";
 import type { ItemState } from "../../process/state/item.js";
 import type { Step } from "../../process/step.js";
 import type { Health, Item, ItemPage, JournalEvent, ThreadComment } from "../views.js";
-import type { Cursor } from "./tracker.js";
+import type { Cursor } from "./feed.js";
 
 export interface Delivery {
   ref: string;
@@ -14,7 +14,7 @@ export interface Delivery {
   /** Its entry in the item's thread. */
   said?: ThreadComment;
   /** A pull request whose comments belong to the item from now on. */
-  claims?: number;
+  claims?: { repo: string; pull: number };
 }
 
 /** The source of the input by which a loop's `opened` trigger arms an item. */
@@ -78,6 +78,7 @@ export interface Store {
   ownerOf(repo: string, pull: number): Promise<string | null>;
   /** The items of the read-only loops that were armed on a ticket or a pull request. */
   readOnlyItems(ticket: string): Promise<string[]>;
+  /** The open pull requests of this repository that items follow. */
   watched(repo: string): Promise<{ ref: string; pull: number }[]>;
   cursor(name: string): Promise<Cursor | null>;
   /** What the tests gave on a base commit. It is kept for 30 days. */

@@ -17,6 +17,8 @@ export interface Site {
   /** `github:acme/shop`. Items of one repository share its mirror. */
   repo: string;
   remote(): Promise<Remote>;
+  /** The git ref that holds the head of the item's pull request. */
+  pullHead?(): string | null;
   /** Its commands are given none of the variables in `sandbox.passEnv`. */
   isSteeredByAnyone?: boolean;
   /** A folder to keep off the branch: its files go into `Tip.aside`, beside all of `Tip.commit`'s own. */

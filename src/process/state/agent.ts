@@ -1,4 +1,5 @@
 import type { FailedCheck } from "../facts.js";
+import type { Thread } from "../thread.js";
 import type { Reply } from "./gate.js";
 
 /** Something for the agent's next prompt. A `quiet` remark waits for the next turn, and does not cause one. */
@@ -7,7 +8,7 @@ export type AgentMessage =
       kind: "remark";
       by: string;
       text: string;
-      thread: number;
+      thread: Thread;
       inline?: Reply["inline"];
       quiet?: boolean;
       /** Set when it is meant for a reviewer: the question that the reviewer asked, and has no memory of. */

@@ -1,13 +1,14 @@
 import type { ChangedFile } from "../evidence/facts.js";
 import type { NotificationKind, Tip } from "../facts.js";
 import type { GateKind } from "../loop.js";
+import type { Thread } from "../thread.js";
 import type { LogEntry } from "./branch.js";
 
 /** An authorized person's comment or review. */
 export interface Reply {
   id: string;
   source: "comment" | "review" | "operator";
-  thread: number;
+  thread: Thread;
   by: string;
   at: string;
   edited: boolean;

@@ -41,7 +41,9 @@ export function arm(draft: StepDraft, arming: Arming, ticket: Ticket): void {
     stateFile.decisions.arming.replaces = { loop, armedAt: state.arming?.at ?? "", currentNode };
   } else if (arming.loop) stateFile.skips = Object.fromEntries(declaredSkips(state.stateFile, arming.loop));
   const { conversations } = state.agent;
-  Object.assign(state, itemForNewWalk(state, arming, withoutHiddenText(ticket), stateFile));
+  // An item that has a branch stays with that repository, wherever the config now sends its project's tickets.
+  const pinned = state.branch.info && state.ticket?.repo && { repo: state.ticket.repo };
+  Object.assign(state, itemForNewWalk(state, arming, { ...withoutHiddenText(ticket), ...pinned }, stateFile));
   // Asking a read-only loop again goes on with its conversation.
   if (draft.isReadOnly) state.agent.conversations = conversations;
   draft.go("prepare");

@@ -5,6 +5,7 @@ import { backEdge } from "../loop.js";
 import { remarkOf } from "../state/agent.js";
 import type { Reply } from "../state/gate.js";
 import type { StepDraft } from "../step-draft.js";
+import { sequenceOf } from "../thread.js";
 import { notices } from "../words/notices.js";
 import { hookInputOf } from "./exit-checks.js";
 import { followsPull, hearAfterCompletion } from "./on-pull-request.js";
@@ -23,7 +24,7 @@ export function listen(draft: StepDraft): void {
 /** A comment and a review of the same second have no order, so the one that does not approve is taken as the later. */
 function inTrackerOrder(a: Reply, b: Reply): number {
   if (a.at !== b.at) return a.at < b.at ? -1 : 1;
-  if (a.source === b.source) return Number(a.id) - Number(b.id) || 0;
+  if (a.source === b.source) return sequenceOf(a.id) - sequenceOf(b.id) || 0;
   const approves = (reply: Reply) =>
     Number(approvalIn(reply).startsWith("approved") || adhocAnswerIn(reply) === "done");
   return approves(b) - approves(a);
@@ -128,6 +129,7 @@ function flawOf(draft: StepDraft, reply: Reply): "edited" | "early" | "other-com
     return "other-commit";
   if (reply.source === "operator") return reply.at < request.since ? "early" : null;
   const { id, at } = request.posted;
-  const sameSecondBefore = reply.at === at && reply.source === "comment" && Number(reply.id) < Number(id);
+  const sameSecondBefore =
+    reply.at === at && reply.source === "comment" && sequenceOf(reply.id) < sequenceOf(id ?? "0");
   return reply.at < at || sameSecondBefore ? "early" : null;
 }

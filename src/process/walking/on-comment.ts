@@ -1,4 +1,3 @@
-import { isAuthorized } from "../../reading/authors.js";
 import { readCommand } from "../../reading/commands.js";
 import { readGoal } from "../../reading/goal.js";
 import { isOwn } from "../../reading/markers.js";
@@ -23,7 +22,7 @@ import { returnOf } from "./unchanged-work.js";
 export function hearComment(draft: StepDraft, said: Said): void {
   const { comment, operator } = said;
   const { id, thread, author, body, at } = comment;
-  if (isOwn(body) || !(operator || isAuthorized(author, draft.ref.tracker, draft.rules.authorizedUsers))) return;
+  if (isOwn(body) || !(operator || draft.isAuthorized(author, thread))) return;
   if (isTooLong(body)) return draft.say(notices.tooLong, thread);
   if (operator && !draft.isLocal) draft.say(notices.mirrored(body), thread);
   const by = operator ? (author ?? "") : `@${author}`;
@@ -53,7 +52,7 @@ export function hearReview(draft: StepDraft, review: Review): void {
   const inline = review.inline.filter(({ body }) => !isOwn(body));
   const isEmpty = review.state === "commented" && !review.body.trim() && inline.length === 0;
   if (isOwn(review.body) || author === null || isEmpty) return;
-  if (!isAuthorized(author, draft.ref.tracker, draft.rules.authorizedUsers)) {
+  if (!draft.isAuthorized(author, review.thread)) {
     state.pullRequest.ignoredReviewers = [...new Set([...state.pullRequest.ignoredReviewers, author])].slice(-10);
     return;
   }
@@ -120,7 +119,7 @@ function hear(draft: StepDraft, reply: Reply): void {
   } else if (
     state.gate &&
     reply.thread !== draft.ownThread &&
-    reply.thread !== state.pullRequest.current?.number &&
+    reply.thread !== draft.pullThread &&
     !state.pullRequest.opening
   ) {
     // It was written on a pull request of an earlier walk.

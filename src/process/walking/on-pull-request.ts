@@ -1,10 +1,10 @@
-import { isAuthorized } from "../../reading/authors.js";
 import type { FailedCheck, Pull } from "../facts.js";
 import { approvalIn } from "../hooks/answers.js";
 import { backEdge, edgeTo, lastGate } from "../loop.js";
 import { remarkOf } from "../state/agent.js";
 import type { Reply } from "../state/gate.js";
 import type { StepDraft } from "../step-draft.js";
+import { pullThread } from "../thread.js";
 import { notices } from "../words/notices.js";
 import { escalate, release, stop } from "./holds.js";
 import { leave, returnTo, sendBack } from "./pointer.js";
@@ -102,12 +102,15 @@ function merged(draft: StepDraft, pull: Pull): void {
   const { state } = draft;
   draft.emit("pull.merged", { number: pull.number, by: pull.mergedBy });
   const shown = state.life === "live" && draft.atLastGate && (state.gate?.request || pull.head === draft.tip.commit);
-  if (shown && isAuthorized(pull.mergedBy, draft.ref.tracker, draft.rules.authorizedUsers)) {
+  if (shown && draft.isAuthorized(pull.mergedBy, pullThread(state.ref, pull.number))) {
     draft.abandon();
     const outcome = edgeTo(draft.loop, draft.node.id, "done") ? "done" : "approved";
     leave(draft, outcome, `merged by @${pull.mergedBy} at ${pull.head.slice(0, 7)}`);
   }
   end(draft, "merged");
+  // A code host closes a ticket of its own by itself.
+  const closesTicket = !draft.ref.pull && state.arming?.loop?.closesTicket !== false;
+  if (state.ticket?.repo && closesTicket) draft.send({ type: "finish-ticket" });
 }
 
 /** Reopening a ticket starts nothing, and one that was armed while closed goes on. */

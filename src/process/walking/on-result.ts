@@ -19,8 +19,7 @@ export function takeResult(draft: StepDraft, key: number, result: Result): void 
   const { state } = draft;
   const awaited = state.effects.awaiting?.key === key ? state.effects.awaiting : null;
   if (result.type === "left-out") return tellLeftOut(draft, result.leftOut);
-  if (result.type === "auto-merge-stopped")
-    return draft.say(notices.autoMergeStopped, state.pullRequest.current?.number);
+  if (result.type === "auto-merge-stopped") return draft.say(notices.autoMergeStopped, draft.pullThread);
   if (result.type === "delayed") delayed(draft, key, result);
   if (result.type === "queued" || result.type === "started" || result.type === "delayed") {
     if (awaited) noteProgress(draft, awaited, result);

@@ -1,5 +1,4 @@
 import { addressees } from "../../reading/addressees.js";
-import { isAuthorized } from "../../reading/authors.js";
 import { isOwn } from "../../reading/markers.js";
 import { ownText, ownWords } from "../../reading/own-words.js";
 import { readAdhocReply } from "../../reading/verdicts.js";
@@ -7,6 +6,7 @@ import type { InlineComment, Review } from "../facts.js";
 import { adhocAnswerIn, approvalIn, isBareApproval } from "../hooks/answers.js";
 import type { Reply } from "../state/gate.js";
 import type { StepDraft } from "../step-draft.js";
+import { numberOf } from "../thread.js";
 import { paragraphs } from "../words/markdown.js";
 import { inlineText } from "../words/people.js";
 
@@ -31,12 +31,14 @@ export const isSmallTalk = ({ text, whole, inline }: Reply): boolean =>
   !/\b(?:yes|yep|yeah|ok(?:ay)?|sure|please)\b/i.test(text) &&
   readAdhocReply(`Done.\n\n${text}`).reading === "done";
 
-export function isForOthers({ state, rules, ref }: StepDraft, reply: Reply): boolean {
+export function isForOthers(draft: StepDraft, reply: Reply): boolean {
+  const { ticket, discussion } = draft.state;
   const named = addressees(reply.text);
-  const ours = state.discussion.ourLogin?.toLowerCase().replace(/\[bot\]$/, "");
+  // On two services we have two logins, and know only the one that posted last.
+  const ours = ticket?.repo ? undefined : discussion.ourLogin?.toLowerCase().replace(/\[bot\]$/, "");
   // Until our own login is known, any name but an authorized person's may be it.
   const isOther = (name: string) =>
-    !OUR_NAMES.includes(name) && (ours ? name !== ours : isAuthorized(name, ref.tracker, rules.authorizedUsers));
+    !OUR_NAMES.includes(name) && (ours ? name !== ours : draft.isAuthorized(name, reply.thread));
   const isOneText = !reply.inline || reply.inline.threads.length + Number(reply.inline.hasBody) === 1;
   return reply.source !== "operator" && isOneText && named.length > 0 && named.every(isOther) && !holdsVerdict(reply);
 }
@@ -55,8 +57,10 @@ export function closesThread({ body, inline }: Review): boolean {
 export function replyOfReview(draft: StepDraft, review: Review, inline: InlineComment[]): Reply {
   const { id, thread, author, at, edited = false, state } = review;
   const body = review.body.trim() && review.body;
-  const isHeard = (login: string | null) => isAuthorized(login, draft.ref.tracker, draft.rules.authorizedUsers);
-  const numbers = inline.map(({ discussion }) => (discussion ? numberOfThread(draft, thread, discussion) : null));
+  const isHeard = (login: string | null) => draft.isAuthorized(login, thread);
+  const numbers = inline.map(({ discussion }) =>
+    discussion ? numberOfThread(draft, numberOf(thread), discussion) : null,
+  );
   const threads = numbers.filter((number) => number !== null);
   const whole = paragraphs(body, ...inline.map((comment, at) => inlineText(comment, numbers[at] ?? null, isHeard)));
   const reply: Reply = {

@@ -148,7 +148,7 @@ function postAnswer(draft: StepDraft, answer: Answer, heard: AgentMessage[]): vo
   const { state } = draft;
   const origin = returnOf(state);
   const isAboutCheck = origin && heard.some(({ kind }) => kind === "check");
-  const thread = answer.thread ?? (isAboutCheck ? state.pullRequest.current?.number : null);
+  const thread = answer.thread ?? (isAboutCheck ? draft.pullThread : null);
   if (!thread || (!origin && thread === draft.thread && nextToRun(draft).actor === "human")) return;
   draft.say(origin?.gate ? notices.answerUnchanged(answer.text) : notices.answer(answer.text), thread);
   state.agent.isReportPosted = true;

@@ -1,8 +1,10 @@
 import { cut, titleOf, withoutClosingKeywords } from "../../reading/inert.js";
 import { OWN_MARKER } from "../../reading/markers.js";
 import { prose } from "../../reading/prose.js";
+import { ticketKey } from "../ref.js";
 import type { StepDraft } from "../step-draft.js";
 import { account } from "./account.js";
+import { ticketLink } from "./links.js";
 import { paragraphs, short } from "./markdown.js";
 
 const SPEC_ONLY = "The spec is reviewed here. The change itself follows.";
@@ -23,18 +25,20 @@ export function pullRequestText(draft: StepDraft, isDraft: boolean): { title: st
   const later = isDraft ? "" : prose(cut(paragraphs(...pullRequest.changesSince.slice(-10)), 14_000));
 
   // A template often has a line for the ticket, and then the link goes there.
-  const link = `${arming?.loop?.closesTicket === false ? "Part of" : "Closes"} #${number}`;
+  const link = `${arming?.loop?.closesTicket === false ? "Part of" : "Closes"} ${ticketLink(draft.state)}`;
   const ticketsLine = new RegExp(`^(?:(?:clos|fix|resolv)\\w* ticket:? )?#${number}\\.?$`, "im");
   const body = paragraphs(
     OWN_MARKER,
-    told.replace(ticketsLine, link),
+    told.replace(ticketsLine, () => link),
     later && paragraphs("### Changed since", later),
     !ticketsLine.test(told) && link,
     "---",
     `### the-loop's record, at ${short(draft.tip.commit)}`,
     withoutClosingKeywords(account(draft)),
     !isDraft &&
-      `The text above the rule is the agent's.${draft.isRelay ? "" : ` Review or comment here, or on #${number}. A merge by an authorized person counts as approval.`}`,
+      `The text above the rule is the agent's.${draft.isRelay ? "" : ` Review or comment here, or on ${ticketLink(draft.state)}. A merge by an authorized person counts as approval.`}`,
   );
-  return { title, body };
+  // A tracker that holds no code finds the pull request by the key in its title.
+  const key = ticketKey(draft.state.ref);
+  return { title: key && !title.includes(key) ? `${key}: ${title}` : title, body };
 }

@@ -4,6 +4,7 @@ import type { StepDraft } from "../step-draft.js";
 import { account, evidenceLines } from "./account.js";
 import { changeList } from "./changes.js";
 import { checklist } from "./checklist.js";
+import { pullLink } from "./links.js";
 import { bullets, code, paragraphs, quotation, short } from "./markdown.js";
 
 const GOAL_REQUEST = `<!-- the-loop:goal-request -->
@@ -36,7 +37,7 @@ export function request(draft: StepDraft): string {
   const pull = state.pullRequest.current;
   const open = pull?.state === "open" ? pull : null;
   const where = open
-    ? ` in pull request #${open.number}`
+    ? ` in pull request ${pullLink(draft.state.ref, open)}`
     : state.branch.pushed
       ? ` on ${code(state.branch.pushedInstead ?? draft.branchInfo.branch)}`
       : "";

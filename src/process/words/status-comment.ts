@@ -4,6 +4,7 @@ import { MOST_STRANGERS } from "../state/discussion.js";
 import type { Spent } from "../state/spend.js";
 import { activityOf, askOf, type NodeProgress, progressOf, statusOf } from "../status.js";
 import type { StepDraft } from "../step-draft.js";
+import { pullLink } from "./links.js";
 import { bullets, code, codes, paragraphs, person } from "./markdown.js";
 import { NO_VERDICT } from "./reviews.js";
 
@@ -60,7 +61,7 @@ export function statusComment(draft: StepDraft): string {
         .join(" → "),
     bullets([
       pull
-        ? `Pull request #${pull.number}${status === "complete" && pull.state === "open" ? ": merge it to take the work" : ""}`
+        ? `Pull request ${pullLink(draft.state.ref, pull)}${status === "complete" && pull.state === "open" ? ": merge it to take the work" : ""}`
         : pushed && `Branch ${code(draft.branchInfo.branch)}`,
       spent && cost(spent),
       failingOnBase.head === pull?.head &&

@@ -1,5 +1,6 @@
 import type { Site } from "../../engine/ports/workspace.js";
 import { LoopError } from "../../errors.js";
+import { codeRepoOf } from "../../process/code-repo.js";
 import type { Tip } from "../../process/facts.js";
 import type { Happening } from "../../process/inputs.js";
 import { refOf } from "../../process/ref.js";
@@ -88,12 +89,12 @@ export function carryCommits(db: Database, machine: string, home: string, env: N
     /** Packs the commits that these inputs name. Gives the write that stores them, if any are new. */
     async packFor(state: ItemState, happenings: Happening[], tx = db) {
       const { ref } = state;
-      const { repo, tracker } = refOf(ref);
+      const { tracker } = refOf(ref);
       const named = happenings.flatMap(tipsIn);
       if (named.length === 0 || tracker === "local" || state.arming?.mode === "by-hand") return null;
       const mirror = new Mirror(home, env, {
         item: ref,
-        repo,
+        repo: codeRepoOf(state),
         remote: () => Promise.reject(new Error("not fetching")),
       });
       const earlier = (await packsOf(tx, ref).execute()).map(({ tips }) => wordsIn(tips));
@@ -127,7 +128,6 @@ export function carryCommits(db: Database, machine: string, home: string, env: N
           throw new LoopError("refused", words.staysOn(site.item, at.machine));
         const state = await stateOf();
         if (!state?.branch.info) return;
-        const pull = state.pullRequest.current;
         const base = `refs/heads/${state.branch.info.base}`;
         for (const { id, tips, bases } of await packsOf(db, site.item).execute()) {
           if ((await lacking(mirror, wordsIn(tips))).length === 0) continue;
@@ -135,7 +135,7 @@ export function carryCommits(db: Database, machine: string, home: string, env: N
           await fromForge(mirror, wordsIn(bases), [base]);
           await unpack(mirror, bytesOf(site.item, id));
         }
-        const pulled = pull ? [`refs/pull/${pull.number}/head`] : [];
+        const pulled = [site.pullHead?.() ?? []].flat();
         await fromForge(mirror, commits, [base, `refs/heads/${state.branch.info.branch}`, ...pulled]);
       });
     },

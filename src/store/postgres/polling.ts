@@ -140,7 +140,7 @@ export function sharePolling(engine: Engine, db: Database, session: Session, int
     },
 
     async read(repo: string, hint?: Hint): Promise<void> {
-      if (!engine.ports.tracker(repo).forge) return;
+      if (!engine.ports.source(repo).feed) return;
       const intake = led.get(repo);
       if (intake) return intake.read(repo, hint);
       if ((await lock([repo])).length === 0) return askLeader(repo, hint);

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { type Forge, STATUS_NAME } from "../../engine/ports/code-host.js";
-import type { TrackerPort } from "../../engine/ports/tracker.js";
+import type { Tracker } from "../../engine/ports/tracker.js";
 import type { Dialect } from "./dialect.js";
 import { Refusal, tolerate } from "./failures.js";
 import { readPull } from "./read-pull.js";
@@ -14,7 +14,7 @@ const escaped = (path: string) => path.split("/").map(encodeURIComponent).join("
 
 const contents = z.object({ content: replies.text });
 
-export function createForge(repo: Repository, dialect: Dialect, tracker: TrackerPort): Forge {
+export function createForge(repo: Repository, dialect: Dialect, tracker: Tracker): Forge {
   const { http } = repo;
 
   const openPulls = async (query = {}) =>

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import type { PolledComment } from "../../engine/ports/feed.js";
 import type { Comment, Pull } from "../../process/facts.js";
 
 // The replies that the forges with this shape of API share, cut down to the fields that are used.
@@ -84,7 +85,7 @@ export const comment = z
 
 export type CommentReply = z.infer<typeof comment>;
 
-export const toComment = (reply: CommentReply): Comment => ({
+export const toComment = (reply: CommentReply): PolledComment => ({
   id: String(reply.id),
   thread: Number((reply.issue_url || reply.pull_request_url).split("/").at(-1)),
   author: reply.original_author ? null : reply.user,

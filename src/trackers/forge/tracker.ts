@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { TrackerPort } from "../../engine/ports/tracker.js";
+import type { Tracker } from "../../engine/ports/tracker.js";
 import { LoopError } from "../../errors.js";
 import type { Ticket } from "../../process/facts.js";
 import { words } from "../words.js";
@@ -13,7 +13,7 @@ import { triggerSource } from "./triggers.js";
 const same = (a: string, b: string | null) => a.toLowerCase() === b?.toLowerCase();
 
 /** A pull request is a ticket here too, so this serves the comments of both. */
-export function createTracker(repo: Repository, dialect: Dialect): TrackerPort {
+export function createTracker(repo: Repository, dialect: Dialect): Tracker {
   const { http } = repo;
   const commentPath = (id: string) => repo.path(`/issues/comments/${encodeURIComponent(id)}`);
   const gone = tolerate(404, 410);

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Comment } from "../../process/facts.js";
+import type { PolledComment } from "../../engine/ports/feed.js";
 import type { Http } from "../forge/http.js";
 import { type CommentReply, time, toComment } from "../forge/replies.js";
 import { graphql } from "./graphql.js";
@@ -22,7 +22,7 @@ export async function lastEdits(http: Http, ids: string[]): Promise<Map<string, 
  * GitHub also moves `updated_at` on comments that nobody edited, so GraphQL is asked about those where it has moved.
  * Without an answer they count as edited, which at worst has a person repeat a command.
  */
-export async function withExactEdits(http: Http, replies: CommentReply[]): Promise<Comment[]> {
+export async function withExactEdits(http: Http, replies: CommentReply[]): Promise<PolledComment[]> {
   const doubtful = replies.filter((reply) => toComment(reply).editedAt).flatMap((reply) => reply.node_id || []);
   const edits = await lastEdits(http, doubtful);
   return replies.map((reply) => {

@@ -1,4 +1,4 @@
-import type { TrackerPort } from "../../engine/ports/tracker.js";
+import type { Tracker } from "../../engine/ports/tracker.js";
 import { words } from "../../engine/words.js";
 import { LoopError } from "../../errors.js";
 import type { Comment } from "../../process/facts.js";
@@ -21,7 +21,7 @@ const commentIn = (row: {
 });
 
 /** Its tickets and our comments are in the store. The operator's go straight to the inbox. */
-export function localTracker(db: Database, repo: string): TrackerPort {
+export function localTracker(db: Database, repo: string): Tracker {
   const comments = db.selectFrom("local_comments").selectAll().where("repo", "=", repo);
 
   async function ticketRow(number: number) {

@@ -11,7 +11,7 @@ type Replay = Parameters<Workspace["replay"]>[0];
 async function messageOf(mirror: Mirror, { from, to }: Replay): Promise<string> {
   const log = ["log", "-z", "--format=%B", "--no-show-signature", "--first-parent", "--reverse", `${from}..${to}`];
   const messages = fields(await mirror.git.run(log)).map((message) => message.trim());
-  const work = messages.filter((message) => !/^(chore: record|Record) issue-\d+ at /.test(message));
+  const work = messages.filter((message) => !/^(chore: record|Record) \w+-\d+ at /.test(message));
   return (work.length > 0 ? work : messages.slice(-1)).join("\n\n");
 }
 

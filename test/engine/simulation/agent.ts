@@ -1,3 +1,4 @@
+import { workItemId } from "../../../src/process/ref.js";
 import { OWN_MARKER } from "../../../src/reading/markers.js";
 
 const SECTIONS =
@@ -13,10 +14,10 @@ export function simulatedAgents(world, pause) {
   const { random, checkouts, alive } = world;
 
   function work(files, request, prompt) {
-    const dir = `docs/specs/issue-${request.item.split("#")[1]}`;
+    const dir = `docs/specs/${workItemId(request.item)}`;
     const stamp = `Turn ${++world.turns}.`;
     for (const path of Object.keys(files)) if (files[path] === "<<<<<<<") files[path] = stamp;
-    const [, name] = /issue-\d+\/(?!execution-log)(\w[\w-]*\.md)/.exec(prompt.split("the gate checks")[1] ?? "") ?? [];
+    const [, name] = /\w-\d+\/(?!execution-log)(\w[\w-]*\.md)/.exec(prompt.split("the gate checks")[1] ?? "") ?? [];
     if (name) files[`${dir}/${name}`] = `${ARTIFACT}${stamp}\n`;
     for (const [, list] of prompt.matchAll(/execution-log\.md.* under (.*)/g)) {
       for (const [, section] of list.matchAll(/"(.*?)"/g))

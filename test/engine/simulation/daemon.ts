@@ -5,7 +5,6 @@ import { createSlots } from "../../../src/engine/slots.js";
 import { LoopError, Outage } from "../../../src/errors.js";
 import { simulatedAgents } from "./agent.js";
 import { simulatedWorkspace } from "./git.js";
-import { REPO } from "./people.js";
 
 const config = {
   workflow: {
@@ -24,7 +23,7 @@ export const POLL_MS = 20_000;
  * store, stops in `paused` until the simulation lets it go on. So a crash can come between any two of them.
  */
 export async function startDaemon(world) {
-  const { random, forge, store } = world;
+  const { random, forge, store, layout } = world;
   const paused = [];
   const pause = () => new Promise((resolve) => paused.push(resolve));
   const wrap = (port, around) =>
@@ -59,10 +58,24 @@ export async function startDaemon(world) {
     return call();
   }
 
-  const tracker = {
-    ...wrap(forge.tracker, overNetwork),
-    forge: { ...wrap(forge.forge, overNetwork), fileUrl: () => "url" },
+  const codeHost = {
+    ...wrap(forge.codeHost, overNetwork),
+    forge: {
+      ...wrap(forge.forge, overNetwork),
+      comments: wrap(forge.onPulls, overNetwork),
+      fileUrl: () => "url",
+      headRef: (number) => `refs/pull/${number}/head`,
+    },
   };
+  const tracker = { ...wrap(forge.tracker, overNetwork), ticketAt: () => null };
+  const source = (name) => ({
+    tracker: name === layout.tickets ? tracker : {},
+    codeHost: name === layout.repo ? codeHost : null,
+    feed: {
+      ...wrap(forge.feedOf(name), overNetwork),
+      clockAhead: () => (name === layout.tickets ? layout.trackerAheadMs : layout.hostAheadMs),
+    },
+  });
   const advance = (ref, decide) =>
     store.advance(ref, (state, input) => {
       world.rulesAt.set(JSON.stringify([ref, input]), { ...world.rules });
@@ -71,7 +84,7 @@ export async function startDaemon(world) {
   const engine = new Engine({
     rules: world.rules,
     store: wrap({ ...store, advance }, inStore),
-    tracker: () => tracker,
+    source,
     workspace: (site) => wrap(simulatedWorkspace(world, site), onDisk),
     agents: simulatedAgents(world, pause),
     slots: createSlots(1),
@@ -86,6 +99,6 @@ export async function startDaemon(world) {
   });
   await dispatchLocally(engine, true);
   const intake = new Intake(engine, POLL_MS);
-  intake.watch(REPO);
+  for (const name of layout.sources) intake.watch(name);
   return { engine, intake, paused };
 }

@@ -4,7 +4,6 @@ import { rulesWith } from "./rules.js";
 
 export const someLoop = (random) => fc.sample(validLoop, { seed: random.below(2 ** 31), numRuns: 1 })[0];
 
-export const REPO = "github:acme/shop";
 const FORWARD = {
   selection: "- [ ] spec-chain\n- [ ] plan\n\nthe-loop execute",
   goal: "Goal: speed\nSuccess criteria:\n- faster",
@@ -14,16 +13,16 @@ const FORWARD = {
 
 /** Only alice is authorized. Each verdict that she gives is noted, for the invariants to compare with the journal. */
 export function people(world, send) {
-  const { forge, git, random } = world;
+  const { forge, git, random, layout } = world;
   const pullOf = (number) =>
-    forge.pulls.findLast((pull) => pull.state === "open" && pull.branch.includes(`issue-${number}`));
+    forge.pulls.findLast((pull) => pull.state === "open" && pull.branch.startsWith(layout.branch(number)));
   const gives = (number, ...kinds) => world.verdicts.push({ number, kinds, at: new Date().toISOString() });
 
   function says(number, body, thread = number) {
     world.said.push({ number, ...forge.say(thread, "alice", body) });
   }
   function answers(number, kind) {
-    says(number, FORWARD[kind], pullOf(number) && random.odds(0.3) ? pullOf(number).number : number);
+    says(number, FORWARD[kind], pullOf(number) && random.odds(0.3) ? layout.threadOf(pullOf(number)) : number);
     gives(number, ...(kind === "approval" ? ["approval", "review"] : [kind]));
   }
   const arms = (number) => says(number, `the-loop ${random.weighted({ do: 5, own: 5, start: 2, contribute: 1 })}`);
@@ -70,7 +69,7 @@ export function people(world, send) {
     pushToBranch: [
       2,
       (number) =>
-        commitTo(`the-loop/issue-${number}`, { [random.weighted({ a: 2, c: 2, bug: 1 })]: `Theirs ${++world.turns}` }),
+        commitTo(layout.branch(number), { [random.weighted({ a: 2, c: 2, bug: 1 })]: `Theirs ${++world.turns}` }),
     ],
     moveBase: [2, () => commitTo("main", { [random.pick(["a", "d"])]: `Base ${++world.turns}` })],
     merge: [
@@ -78,11 +77,12 @@ export function people(world, send) {
       onPull((pull, number) => {
         Object.assign(pull, { state: "merged", mergedBy: random.pick(["alice", "mallory"]) });
         if (pull.mergedBy === "alice") gives(number, "merge");
-        forge.touch(pull.number);
-        setOpen(number, false);
+        forge.touch(layout.threadOf(pull));
+        // A tracker that holds no code may be set up to follow merges too.
+        if (!layout.isSplit || random.odds(0.5)) setOpen(number, false);
       }),
     ],
-    closePull: [0.5, onPull((pull) => forge.touch(Object.assign(pull, { state: "closed" }).number))],
+    closePull: [0.5, onPull((pull) => forge.touch(layout.threadOf(Object.assign(pull, { state: "closed" }))))],
     closeOrReopen: [0.5, (number) => setOpen(number, !forge.tickets[number].open)],
     skip: [
       0.5,

@@ -6,7 +6,8 @@ import { POLL_MS, startDaemon } from "./daemon.js";
 import { simulatedForge } from "./forge.js";
 import { simulatedGit } from "./git.js";
 import { expectAtRest, expectNothingDoubled, expectSoundHistory } from "./invariants.js";
-import { people, REPO, someLoop } from "./people.js";
+import { layoutOf } from "./layouts.js";
+import { people, someLoop } from "./people.js";
 import { rulesWith } from "./rules.js";
 
 /** One run from one seed: a storm, then calm, and then a willing person who takes every item to its end. */
@@ -14,17 +15,25 @@ export async function simulate(seed, db) {
   vi.clearAllTimers();
   vi.setSystemTime("2030-01-01T00:00:00Z");
   const random = chance(seed);
+  const layout = layoutOf(seed);
   const git = simulatedGit();
-  const forge = simulatedForge(git, random, {
-    a: "a",
-    ...(random.odds(0.7) && { ".the-loop/harness-config.yaml": "" }),
-  });
+  const forge = simulatedForge(
+    git,
+    random,
+    layout,
+    {
+      a: "a",
+      ...(random.odds(0.7) && { ".the-loop/harness-config.yaml": "" }),
+    },
+    layout,
+  );
   const store = createStore(db);
   const lists = { said: [], verdicts: [], late: [], errors: [], prompts: [], story: [] };
   const settings = { rules: rulesWith(someLoop(random)), rulesAt: new Map() };
   const world = {
     ...settings,
     random,
+    layout,
     git,
     forge,
     store,
@@ -37,7 +46,7 @@ export async function simulate(seed, db) {
   const numbers = random.odds(0.15) ? [1, 2] : [1];
   let daemon = await startDaemon(world);
   const folk = people(world, (number, happening) =>
-    daemon.engine.receive([{ ref: `${REPO}#${number}`, source: null, happening }]),
+    daemon.engine.receive([{ ref: layout.ref(number), source: null, happening }]),
   );
   const counts = { crashes: 0, moves: 0 };
 
@@ -53,7 +62,7 @@ export async function simulate(seed, db) {
       if (rounds > 200)
         throw new Error(`It never comes to rest: ${JSON.stringify([world.errors[0], await store.totals()])}`);
       const events = await store.lastEventId();
-      daemon.intake.read(REPO, { pulls: [], checks: true }).catch(() => {});
+      for (const name of layout.sources) daemon.intake.read(name, { pulls: [], checks: true }).catch(() => {});
       for (let calls = 0; await proceed(); calls++) if (calls > 6000) throw new Error("It spins.");
       const waits = (await store.unfinished()).length > 0;
       quiet = waits || events !== (await store.lastEventId()) ? 0 : quiet + 1;
@@ -70,7 +79,8 @@ export async function simulate(seed, db) {
     world.calm = false;
     for (let moves = 3 + random.below(12); moves > 0; moves--, counts.moves++) {
       // A webhook may be lost, late or repeated. It only ever brings a read forward.
-      for (let hooks = random.below(3); hooks > 0; hooks--) daemon.intake.nudge(REPO, { pulls: [], checks: true });
+      for (let hooks = random.below(3); hooks > 0; hooks--)
+        daemon.intake.nudge(random.pick(layout.sources), { pulls: [], checks: true });
       for (let calls = random.pick([3, 15, 60, 150]), idle = 0; calls > 0 && idle < 3; calls--) {
         if (!(await proceed())) vi.advanceTimersByTime([200, 2500, POLL_MS][idle++]);
         if (random.odds(0.02)) world.late.shift()?.();
@@ -85,7 +95,7 @@ export async function simulate(seed, db) {
       }
       vi.advanceTimersByTime(random.pick([0, 1, 1500]));
       const number = random.pick(numbers);
-      folk.act(number, (await store.item(`${REPO}#${number}`))?.item.asks?.kind);
+      folk.act(number, (await store.item(layout.ref(number)))?.item.asks?.kind);
     }
 
     world.calm = true;

@@ -5,7 +5,7 @@ import { Intake } from "../../../src/engine/intake/intake.js";
 import { itemView, watchedPull } from "../../../src/engine/present.js";
 import { openSqlite } from "../../../src/store/sqlite.js";
 import { createStore } from "../../../src/store/store.js";
-import { createForges } from "../../../src/trackers/forges.js";
+import { createForges } from "../../../src/trackers/sources.js";
 import { createSandbox } from "../../../src/workspace/sandbox.js";
 import { createWorkspaces } from "../../../src/workspace/workspace.js";
 import { sharedStage } from "./stage.js";

@@ -1,0 +1,51 @@
+import { KEY, pullsOf, WORK_ITEM_ID } from "../../config/source-kinds.js";
+import { LoopError } from "../../errors.js";
+import { codeRepoOf } from "../../process/code-repo.js";
+import type { Ticket } from "../../process/facts.js";
+import { formatRef, refOf, refsWithKey } from "../../process/ref.js";
+import { ticketText } from "../../reading/inert.js";
+import type { Ports } from "../ports/ports.js";
+
+/** Which item a pull request belongs to, when the store does not know yet. */
+
+const OUR_BRANCH = new RegExp(`^the-loop/(${WORK_ITEM_ID})`);
+const CLOSES = new RegExp(
+  String.raw`\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?):?\s+((?:[\w.-]+/[\w./-]+)?#\d{1,9}\b|https?://\S+\d|\[?${KEY.pattern}-\d{1,9}\b)`,
+  "gi",
+);
+
+/** A pull request exists before its opening is recorded, by as long as a crash lasts, and people can write on it. */
+export async function openerOf({ store, source }: Ports, repo: string, number: number): Promise<string | null> {
+  const pull = await source(repo)
+    .codeHost?.forge?.pull(number)
+    .catch((error) => (error instanceof LoopError ? null : Promise.reject(error)));
+  const id = pull?.fork === null && OUR_BRANCH.exec(pull.branch)?.[1];
+  if (!id) return null;
+  for (const ref of id.startsWith("issue-") ? [formatRef(repo, Number(id.slice("issue-".length)))] : refsWithKey(id)) {
+    const state = await store.state(ref);
+    if (state?.branch.info?.branch !== pull.branch || codeRepoOf(state) !== repo) continue;
+    if (state.pullRequest.opening || state.pullRequest.current?.number === number) return ref;
+  }
+  return null;
+}
+
+/** The inner loop that `the-loop start` on this pull request arms, if it closes the ticket of an item under way. */
+export async function innerLoopOf(
+  { store, source }: Ports,
+  repo: string,
+  pull: number,
+  { title, body }: Ticket,
+  armed = new Set<string>(),
+): Promise<{ ref: string; inRepo: Pick<Ticket, "repo"> } | null> {
+  for (const [, link = ""] of ticketText(`${title}\n${body}`).matchAll(CLOSES)) {
+    const number = source(repo).tracker.ticketAt(link);
+    for (const ref of number ? [formatRef(repo, number)] : refsWithKey(link.replace("[", "").toUpperCase())) {
+      const outer = await store.state(ref);
+      const isUnderWay = outer?.arming && outer.life !== "closed" && codeRepoOf(outer) === repo;
+      if (!isUnderWay && !armed.has(ref)) continue;
+      const inRepo = pullsOf(ref) === "elsewhere" ? { repo } : {};
+      return { ref: formatRef(refOf(ref).repo, refOf(ref).number, pull), inRepo };
+    }
+  }
+  return null;
+}

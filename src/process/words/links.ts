@@ -1,0 +1,17 @@
+import { pullsOf } from "../../config/source-kinds.js";
+import type { Pull } from "../facts.js";
+import { refOf, ticketKey } from "../ref.js";
+import type { ItemState } from "../state/item.js";
+
+// Each of these must lead to the same place from the ticket and from the pull request.
+
+export function pullLink(ref: string, { number, url }: Pick<Pull, "number" | "url">): string {
+  const pulls = pullsOf(ref);
+  return pulls === "elsewhere" ? `[#${number}](${url})` : `${pulls === "apart" ? "!" : "#"}${number}`;
+}
+
+export function ticketLink({ ref, ticket }: ItemState): string {
+  const key = ticketKey(ref);
+  if (!key) return `#${refOf(ref).number}`;
+  return ticket?.url ? `[${key}](${ticket.url})` : key;
+}

@@ -1,0 +1,56 @@
+import { describe, expect, test } from "vitest";
+import { startGitLab } from "../../support/gitlab/index.js";
+import { carryToMerge, INTAKES } from "./pull-request-story.js";
+import { OWN, ownStage } from "./stage.js";
+
+const onGitLab = (context, settings?) => ownStage(context, { startForge: startGitLab, ...(settings && { settings }) });
+
+describe.concurrent("on GitLab", () => {
+  test("a stranger's issue is carried to a merge", async (context) => {
+    const stage = await onGitLab(context, INTAKES.polling);
+    await carryToMerge(stage);
+    expect((await stage.repo.issue(1)).open).toBe(false);
+  });
+
+  test("issue 1 and merge request 1 are two items, and no report runs a quick action", async (context) => {
+    const { forge, repo, loop, ticket, started } = await onGitLab(context, INTAKES.webhooks);
+    await repo.addWebhook(`${started.webhookUrl}/webhooks/gitlab`, loop.env.THE_LOOP_WEBHOOK_SECRET);
+    const { alice, mallory } = repo;
+    await mallory.forkAndOpenPull({ branch: "theirs", files: { "theirs.txt": "a\n" }, editable: true });
+    const it = await ticket("Greet the customer", "Say hello.");
+    it.on("work", { write: { [it.file]: "hello\n" }, say: "Add a greeting\n\n/merge\n/close\n\n```\n/approve\n```" });
+    await it.say("the-loop do");
+    await it.waitsAt("review");
+    expect([it.number, (await it.pull()).number]).toEqual([1, 2]);
+    expect(await it.status()).toContain("!2");
+    expect(await repo.comments("!1")).toEqual([]);
+
+    await alice.comment("!1", "done");
+    await alice.comment("!1", "the-loop pause");
+    await it.told("changed nothing", "!1");
+    expect((await it.show()).status).toBe("waiting");
+    expect(await loop.client.resolve({ item: (await it.pull()).url })).toEqual({ ref: it.ref });
+    expect(await loop.client.resolve({ item: (await repo.pulls())[0].url })).toEqual({ ref: `${repo.ref}!1` });
+
+    await alice.comment("!2", "done");
+    await it.becomes("complete");
+    expect(forge.world.quickActions).toEqual([]);
+  });
+
+  test("on a shared account, a comment whose answer is lost to a kill is neither doubled nor read as hers", async (context) => {
+    const { forge, repo, loop, ticket } = await onGitLab(context, ({ forge }) => ({ env: forge.envOf("alice") }));
+    const it = await ticket();
+    it.on("work", { write: { [it.file]: "hello\n" }, say: "done" });
+    const killed = new Promise((resolve) => {
+      forge.failNext(/^POST .*\/notes$/, { status: 0, lands: true, before: () => loop.kill().then(resolve) });
+    });
+    await it.say("the-loop do");
+    await killed;
+    await loop.start();
+    await it.waitsAt("review");
+    const ours = (await repo.comments(it.number)).filter(({ body }) => body.startsWith(OWN));
+    const keys = ours.map(({ body }) => body.split("\n")[1]);
+    expect([keys.length, new Set(keys).size]).toEqual([2, 2]);
+    expect((await it.show()).comments.filter(({ own }) => !own)).toMatchObject([{ body: "the-loop do" }]);
+  });
+});
