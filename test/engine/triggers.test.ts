@@ -3,6 +3,7 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { stringify } from "yaml";
 import { catalogOf } from "../../src/config/loops/catalog.js";
 import { parseOperatorConfig } from "../../src/config/operator.js";
+import { spentBudget } from "../../src/engine/effects/budget.js";
 import { Engine } from "../../src/engine/engine.js";
 import { Intake } from "../../src/engine/intake/intake.js";
 import { itemOf } from "../../src/engine/intake/triggers.js";
@@ -44,7 +45,9 @@ async function begin(loops, { login = "bot", repos = 1, opened = {} } = {}) {
   define(loops);
   const store = createStore(await openSqlite(join(box.home, "store.db")));
   const source = createSources(github.settings, github.envOf(login));
-  const engine = new Engine({ rules, store, source, openedLimits: config.loops.opened, log() {} });
+  const warnings = [];
+  const log = (level, message) => level === "warn" && warnings.push(message);
+  const engine = new Engine({ rules, store, source, limits: config.limits, openedLimits: config.loops.opened, log });
 
   let intake;
   async function restart() {
@@ -71,6 +74,8 @@ async function begin(loops, { login = "bot", repos = 1, opened = {} } = {}) {
   const refOf = (number, loop) => itemOf(all[0].ref, number, findLoop(rules.loops, loop));
   return {
     ...{ github, all, store, rules, define, restart, poll, refOf, ...all[0] },
+    warnings,
+    spentBudget: async (ref) => spentBudget({ ports: engine.ports, state: await store.state(ref) }),
     health: () => intake.health(all[0].ref),
     pass: (ms) => vi.setSystemTime(Date.now() + ms),
   };
@@ -165,7 +170,10 @@ test("with every trigger set, a quiet poll is still three 304s", async () => {
 
 test("new tickets arm up to the hour's cap, which repositories share, and until the day's budget is spent", async () => {
   const limits = { repos: 2, opened: { perHour: 3, usdPerDay: 2 } };
-  const { all, poll, pass, store, refOf, mallory } = await begin({ triage: readOnlyLoop({ opened: true }) }, limits);
+  const { all, poll, pass, store, refOf, spentBudget, mallory } = await begin(
+    { triage: readOnlyLoop({ opened: true }) },
+    limits,
+  );
   await mallory.openIssue();
   expect(await poll()).toEqual(["shop#1 triage: opened by operator"]);
   for (const repo of [...all, ...all, ...all]) await repo.mallory.openIssue();
@@ -182,7 +190,9 @@ test("new tickets arm up to the hour's cap, which repositories share, and until 
   };
   await spend(`${all[0].ref}#99`, 50);
   expect(await armedAfter(61 * MINUTE)).toBe(1);
+  expect(await spentBudget(refOf(1, "triage"))).toBeNull();
   await spend(refOf(1, "triage"), 2);
+  expect(await spentBudget(refOf(1, "triage"))).toContain("loops.opened.usdPerDay");
   expect(await armedAfter(MINUTE)).toBe(0);
   expect(await armedAfter(DAY)).toBe(1);
 });
@@ -207,6 +217,15 @@ test("a schedule files one ticket for a slot, none while that is under way, and 
   expect([await poll(), await poll()]).toEqual([[], []]);
   pass(5 * DAY);
   expect([await poll(), await poll()]).toEqual([["shop#2 deps: schedule by operator"], []]);
+});
+
+test("a scheduled ticket is not reported as a new one that came over the limit", async () => {
+  const loops = { deps: branchLoop(NIGHTLY), triage: readOnlyLoop({ opened: true }) };
+  const { poll, pass, warnings, mallory } = await begin(loops, { opened: { usdPerDay: 0 } });
+  pass(DAY);
+  expect(await poll()).toHaveLength(1);
+  await mallory.openIssue();
+  expect([await poll(), warnings]).toEqual([[], ["a new ticket was passed over"]]);
 });
 
 test("closing the ticket of a read-only loop that is stuck lets its schedule go on", async () => {

@@ -6,7 +6,7 @@ import type { Engine } from "../engine.js";
 import type { Ports, Slots } from "../ports/ports.js";
 import { openedSource } from "../ports/store.js";
 import type { Changed } from "../ports/triggers.js";
-import { BY_OPERATOR, itemOf, loopsWith, ticketIfOpen } from "./triggers.js";
+import { BY_OPERATOR, itemOf, loopsWith, scheduledSource, ticketIfOpen } from "./triggers.js";
 
 const HOUR_MS = 3_600_000;
 
@@ -25,6 +25,7 @@ export async function armNewTickets(
   if (!loop) return;
   const opened = changed.filter(({ isPull, open, openedAt, since }) => !isPull && open && openedAt >= since);
   for (const { number, at } of opened.sort((a, b) => a.number - b.number)) {
+    if (await ports.store.hasReceived(scheduledSource(repo, number))) continue;
     const ref = itemOf(repo, number, loop);
     const source = openedSource(loop.name, ref);
     const mayArm = async () => {

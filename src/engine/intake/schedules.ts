@@ -8,7 +8,7 @@ import type { Engine } from "../engine.js";
 import type { Delivery } from "../ports/store.js";
 import type { TriggerSource } from "../ports/triggers.js";
 import { isUnderWay } from "./read-only-items.js";
-import { BY_OPERATOR, itemOf, loopsWith, ticketIfOpen } from "./triggers.js";
+import { BY_OPERATOR, itemOf, loopsWith, scheduledSource, ticketIfOpen } from "./triggers.js";
 
 /** How long a ticket may take to show in a list, when the request that filed it went unanswered. */
 const LANDING_MS = 60_000;
@@ -81,8 +81,7 @@ export class Schedules {
       return void (await save(passed));
     }
 
-    const slotName = `${loop.name} ${new Date(slot).toISOString()}`;
-    const marker = `<!-- the-loop:schedule ${slotName} -->`;
+    const marker = `<!-- the-loop:schedule ${loop.name} ${new Date(slot).toISOString()} -->`;
     const filed = stood.askedAt ? await this.source.filedByUs(new Date(slot - SKEW_MS).toISOString()) : [];
     let number = filed.find(({ body }) => body.includes(marker))?.number;
     if (number === undefined) {
@@ -100,7 +99,7 @@ export class Schedules {
       asOf: now,
       ticket,
     } as const;
-    const arming = ticket.open ? [{ ref, source: `${repo} schedule ${slotName}`, happening }] : [];
+    const arming = ticket.open ? [{ ref, source: scheduledSource(repo, number), happening }] : [];
     await save({ ...passed, last: ref }, ...arming);
     this.failures.delete(loop.name);
   }

@@ -20,6 +20,9 @@ export const loopsWith = (trigger: Trigger, { loops, graphEnabled }: Rules, repo
 export const itemOf = (repo: string, number: number, loop: Loop): string =>
   loop.workspace === "read-only" ? readOnlyRef(formatRef(repo, number), loop.name) : formatRef(repo, number);
 
+/** The source of the input that arms a ticket which a schedule filed. */
+export const scheduledSource = (repo: string, number: number): string => `${repo} scheduled ${number}`;
+
 /** One ticket that cannot be read must not hold up the poll. An outage does, so that nothing is missed. */
 export const unlessRefused = <T>({ log }: Ports, repo: string, reading: Promise<T>): Promise<T | null> =>
   reading.catch((error) => {

@@ -23,7 +23,7 @@ export const scheduledTicket = ({ name, on }: Loop, marker: string): string =>
 export const triggerWords = {
   notFiled: (loop: Loop, why: string) => `The scheduled ticket of ${loop.name} could not be filed. ${why}`,
   overCap: (loop: Loop, most: number) =>
-    `${loop.name} has been armed on ${most} new tickets in the last hour, which is all that loops.opened.perHour allows.`,
+    `${loop.name} has reached its cap on new tickets, ${most} an hour (loops.opened.perHour).`,
   overBudget: (loop: string, usd: number) =>
     `Today's budget of $${usd} for ${loop} on new tickets is spent (loops.opened.usdPerDay).`,
 };
