@@ -38,7 +38,10 @@ export async function defaultRepoConfig(read: Repository["read"]): Promise<strin
   return repoConfigText(commandsOf((await detectSuites({ paths, read })).suites));
 }
 
-export function repoConfigText({ setup, setupInputs = [], test, report }: Commands): string {
+export function repoConfigText(
+  { setup, setupInputs = [], test, report }: Commands,
+  record: "branch" | "aside" = "branch",
+): string {
   const value = (command: string | null) => stringify(command, { lineWidth: 0, blockQuote: false }).trim();
   return `# How the-loop works in this repository. It reads this file from the base branch, never from an agent's.
 
@@ -60,8 +63,11 @@ commands:
 # Files that the agent is told to read.
 # instructions: [CONTRIBUTING.md]
 
-# Where each item's requirements, design and log are kept.
-# workflow:
-#   specDir: docs/specs
+workflow:
+  # Each item's documents and log go on its branch. With aside, a pull request holds only the change.
+  record: ${record}
+  # specDir: docs/specs
+  # branch: "agent/{number}-{slug}"
+  # signOff: true
 `;
 }

@@ -121,6 +121,11 @@ export const operatorSchema = z
       turnsPerItem: z.int().min(1).default(100).describe("An item pauses after this many turns."),
       usdPerItem: dollars.describe("An item pauses once it has cost this many US dollars."),
       usdPerDay: dollars.describe("Items pause once the day's turns have cost this many US dollars."),
+      fileMb: z
+        .number()
+        .positive()
+        .default(100)
+        .describe("A new or changed file over this many MB is left out of the commit."),
       ...caps,
     }),
     notifications: section({

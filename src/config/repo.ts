@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import { z } from "zod";
+import { DEFAULT_BRANCH } from "../process/branch-name.js";
 import type { RepoConfig } from "../process/facts.js";
 import { distance, section, suggestion, text } from "./keys.js";
 import { shippedLoops } from "./loops/shipped.js";
@@ -24,11 +25,25 @@ const PHASES = [
 
 const path = text.overwrite((written) => posix.normalize(written.replaceAll("\\", "/")).replace(/(?<=.)\/$/, ""));
 const command = z.string().trim().nullable().default(null);
+const branch = text
+  .refine((name) => name.includes("{number}"), "must hold {number}, so that each ticket gets a branch of its own")
+  .refine((name) => {
+    const parts = name.replace(/\{(number|slug)\}/g, "x").split("/");
+    return parts.every((part) => /^\w[\w.+#-]*$/.test(part) && !/\.(\.|$|lock$)/.test(part));
+  }, "must be a name that git allows for a branch, made of letters, digits, / - _ and ., with {number} and {slug}");
 
 export const repoSchema = z
   .looseObject({
     workflow: section({
       specDir: path.default("docs/specs").describe("The folder that holds each item's `issue-<N>` folder."),
+      record: z
+        .enum(["branch", "aside"])
+        .default("branch")
+        .describe("With `aside`, that folder is [kept off the branch](git.md#the-record), in every loop."),
+      branch: branch
+        .default(DEFAULT_BRANCH)
+        .describe("The name of an item's branch, from the ticket's `{number}` and a `{slug}` of its title."),
+      signOff: z.boolean().default(false).describe("Ends each commit with a `Signed-off-by` line for its author."),
       phaseLabelPrefix: z.string().default("loop:").describe("What each phase label begins with."),
       phases: z
         .array(z.enum(PHASES))
@@ -88,6 +103,12 @@ export function parseRepoConfig(source: string, name: string): RepoConfig {
     checks,
     instructions,
   };
+}
+
+/** The top-level keys of a valid config that mean nothing to the-loop. */
+export function ignoredKeys(source: string, name: string): string[] {
+  const config = parseConfig(source, name, repoSchema, () => []);
+  return Object.keys(config).filter((key) => !Object.hasOwn(repoSchema.shape, key));
 }
 
 /** Teams keep notes under keys of their own, so a misspelling is one letter off and holds what our key would. */

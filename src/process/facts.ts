@@ -164,6 +164,9 @@ export interface RepoConfig {
     proof?: boolean;
     status?: boolean;
     ignoreChecks?: string[];
+    record?: "branch" | "aside";
+    branch?: string;
+    signOff?: boolean;
   };
   commands: {
     setup: string | null;

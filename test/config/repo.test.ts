@@ -37,6 +37,9 @@ it.each([
 
 it.each([
   ["notes: x\ncomands:\n  test: make", "h.yaml:2: comands is not a key. Did you mean commands?"],
+  ['workflow: {branch: "agent/{slug}"}', "workflow.branch must hold {number}"],
+  ['workflow: {branch: "agent/{number} {title}"}', "must be a name that git allows"],
+  ['workflow: {branch: "../{number}"}', "must be a name that git allows"],
   ["Checks: {}", "Did you mean checks?"],
   ["workflwo: {}", "Did you mean workflow?"],
   ["commands:\n  tests: make", "h.yaml:2: commands.tests is not a key. Did you mean commands.test?"],

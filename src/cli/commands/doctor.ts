@@ -2,7 +2,8 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { commandsOf } from "../../config/adopt.js";
 import { loadConfig, type OperatorConfig, sourcesOf } from "../../config/operator.js";
-import { REPO_CONFIG_FILE } from "../../config/repo.js";
+import { readConfigFile } from "../../config/parse.js";
+import { ignoredKeys, REPO_CONFIG_FILE } from "../../config/repo.js";
 import { detectSuites } from "../../config/suites/detect.js";
 import { LoopError, messageOf } from "../../errors.js";
 import { databaseWarning } from "../../server/database-warning.js";
@@ -77,9 +78,12 @@ async function examineRepository(options: Options, config: OperatorConfig, canRu
   const { suites } = await detectSuites(await filesIn(root));
   const commands = own?.commands ?? commandsOf(suites);
   const { setup, test } = commands;
+  const file = join(root, REPO_CONFIG_FILE);
+  const ignored = own ? ignoredKeys(readConfigFile(file), file) : [];
   const missing = own?.instructions.filter((path) => !existsSync(join(root, path))) ?? [];
   const checks = [
-    own ? check("config", "ok", join(root, REPO_CONFIG_FILE)) : check("config", "warn", words.noRepoConfig),
+    own ? check("config", "ok", file) : check("config", "warn", words.noRepoConfig),
+    ...(ignored.length > 0 ? [check("config", "warn", words.ignoredKeys(ignored))] : []),
     ...missing.map((path) => check("config", "warn", words.noInstructions(path))),
     ...installChecks(config, root, suites),
     ...(test ? [] : [check("tests", "warn", words.noTests)]),

@@ -51,6 +51,7 @@ export default async function init(options: Options & { yes?: boolean }): Promis
     ...(await findCommands(root, reporting, ask)),
     setupInputs: await setupInputsOf(tree, found.suites),
   };
+  const record = own ? undefined : await chooseRecord(ask);
   const origin = await findForge(root, before, ask);
   const forge = "local" in origin ? null : origin;
   const operator = withFindings(text, before, {
@@ -63,7 +64,7 @@ export default async function init(options: Options & { yes?: boolean }): Promis
   });
   // Nothing is written until every question is answered and the result is known to load.
   parseOperatorConfig(operator.text, file);
-  const repoFiles = writeConfig(join(root, REPO_CONFIG_FILE), "harness-config", repoConfigText(commands), []);
+  const repoFiles = writeConfig(join(root, REPO_CONFIG_FILE), "harness-config", repoConfigText(commands, record), []);
   const files = [...writeConfig(file, "cli-config", operator.text, operator.changes), ...repoFiles];
 
   const { config } = loadConfig(process.env, file);
@@ -89,6 +90,12 @@ export default async function init(options: Options & { yes?: boolean }): Promis
 async function findCommands(root: string, { suites, report }: { suites: Suite[]; report?: string }, ask: Ask) {
   const { setup, test } = commandsOf(suites);
   return { setup, report, test: test ?? (await ask({ message: words.ask.test, guess: await guessUnittest(root) })) };
+}
+
+async function chooseRecord(ask: Ask) {
+  const must = { match: /^(branch|aside)$/i, otherwise: words.ask.notRecord };
+  const answer = await ask({ message: words.ask.record, guess: "branch", must });
+  return answer?.toLowerCase() === "aside" ? "aside" : "branch";
 }
 
 /** A bare login belongs to the forge that the config already watches. */

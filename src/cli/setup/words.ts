@@ -45,6 +45,9 @@ export const words = {
     login: (repo: string, guess?: string) =>
       `Whose comments on ${repo} should the-loop obey? ${guess ? `The token is ${guess}'s: if that is a bot, type your own login in its place.` : "Give your own login."}`,
     test: "What command runs this repository's tests? Leave it empty if there are none.",
+    record:
+      "Should each item's documents and log go on its branch, or be kept aside, so that a pull request holds only the change?",
+    notRecord: "Type branch or aside.",
     notAddress: "Begin it with https:// or http://",
     notLogin: "Give one login, such as alice.",
     cancelled: "Stopped. Nothing was written.",
@@ -71,6 +74,7 @@ export const words = {
 
   noConfig: (file: string) => `There is no ${file}, so the defaults hold. \`the-loop init\` writes one.`,
   noRepoConfig: `There is no ${REPO_CONFIG_FILE}, so its commands are guessed. \`the-loop init\` writes one.`,
+  ignoredKeys: (keys: string[]) => `These keys of ${REPO_CONFIG_FILE} are ignored: ${keys.join(", ")}`,
   noInstructions: (path: string) =>
     `instructions names ${path}, which does not exist. Correct it in ${REPO_CONFIG_FILE}.`,
   agentFound: (name: string) => `${name} is installed; its model was not called`,

@@ -49,6 +49,10 @@ export class ItemAccess {
       isSteeredByAnyone: isSteeredByAnyone(this.state.arming),
       aside,
       specs: branchInfo?.dir,
+      base: branchInfo ? { branch: branchInfo.base, commit: branchInfo.baseCommit } : undefined,
+      fileMb: this.ports.limits.fileMb,
+      allowed: this.state.branch.allowed.map(({ path }) => path),
+      signOff: branchInfo?.config.workflow.signOff,
       setup: branchInfo
         ? { base: branchInfo.baseCommit, baseBranch: branchInfo.base, inputs: commands?.setupInputs ?? [] }
         : undefined,

@@ -1,4 +1,5 @@
 import { LoopError } from "../../errors.js";
+import { branchName } from "../../process/branch-name.js";
 import type { EffectOf } from "../../process/effects.js";
 import type { Pull, RepoConfig, Tip } from "../../process/facts.js";
 import type { Result } from "../../process/inputs.js";
@@ -40,20 +41,21 @@ export async function prepareBranch(context: EffectContext, { loop, onPull }: Ef
   const base = othersPull?.base ?? (await codeHost.defaultBranch());
   const [baseTip] = await workspace.fetch([`refs/heads/${base}`]);
   if (!baseTip) throw new LoopError("refused", words.noBase(base));
-  const branch = await branchOf(context, baseTip, othersPull);
 
   const { file, parse, suggest } = ports.repoConfig;
   const found = await readConfig(context, baseTip);
   const adopts = !found && loop?.adopts === true;
   const adopted = adopts ? await suggest((paths) => workspace.read(baseTip, paths)) : "";
   const config = found ?? parse(adopted, file);
+  const branch = await branchOf(context, baseTip, othersPull, branchName(state, config));
 
   const wanted = `${config.workflow.specDir}/${state.stateFile.workItem}${ref.pull ? `/pr-loops/pr-${ref.pull}` : ""}`;
   const dir = folder && !(await folder.holds(wanted)) ? null : await workspace.resolve(branch.tip.commit, wanted);
   if (dir === null && loop)
     return { type: "not-placed", reason: "spec-dir-outside-checkout", detail: config.workflow.specDir };
 
-  const specOffBranch = loop !== null && !folder && (loop.record === "aside" || (!found && !adopts));
+  const isAside = loop?.record === "aside" || config.workflow.record === "aside" || (!found && !adopts);
+  const specOffBranch = loop !== null && !folder && isAside;
   let tip = specOffBranch ? branch.tip : { commit: branch.tip.commit };
   // A branch that holds none of our files gets no config either: the item has its own copy.
   if (adopts && !specOffBranch && (await workspace.read(tip.commit, [file]))[file] === null) {
@@ -90,7 +92,12 @@ export async function prepareBranch(context: EffectContext, { loop, onPull }: Ef
   };
 }
 
-async function branchOf(context: EffectContext, baseTip: string, othersPull: Pull | null): Promise<Branch> {
+async function branchOf(
+  context: EffectContext,
+  baseTip: string,
+  othersPull: Pull | null,
+  wanted: string,
+): Promise<Branch> {
   const { state, workspace, folder, codeHost } = context;
   if (folder) {
     return {
@@ -122,7 +129,7 @@ async function branchOf(context: EffectContext, baseTip: string, othersPull: Pul
     return { name: ours, tip, pushed, pull: pull?.state === "open" ? pull : null, kept: true };
   }
   for (let count = 1; ; count++) {
-    const name = `the-loop/${state.stateFile.workItem}${count > 1 ? `-${count}` : ""}`;
+    const name = count > 1 ? `${wanted}-${count}` : wanted;
     const [taken = null] = await workspace.fetch([`refs/heads/${name}`]);
     const free = !taken || (name === ours && !codeHost.forge && (await isMerged(taken)));
     if (free) return { name, tip: { commit: baseTip }, pushed: taken, pull: null, kept: false };

@@ -47,7 +47,7 @@ export interface Ports {
 
   template(name: string): string;
   protectedPaths: string[];
-  limits: { turnsPerItem: number | null; usdPerItem: number | null; usdPerDay: number | null };
+  limits: { turnsPerItem: number | null; usdPerItem: number | null; usdPerDay: number | null; fileMb?: number };
   /** For each loop that has the `opened` trigger. */
   openedLimits: { perHour: number; usdPerDay: number };
   /** Values that must appear in nothing that we post or store. */

@@ -23,6 +23,8 @@ export interface Site {
   isSteeredByAnyone?: boolean;
   /** A folder to keep off the branch: its files go into `Tip.aside`, beside all of `Tip.commit`'s own. */
   aside?: string;
+  /** What a checkout has as `origin/<branch>`. */
+  base?: { branch: string; commit: string };
   /** The item's spec folder, whose Markdown files are work even if git ignores them. */
   specs?: string;
   /** The size, in MB, over which a new or changed file is left out of a commit. */

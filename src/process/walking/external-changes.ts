@@ -68,8 +68,8 @@ export function saved(draft: StepDraft, result: ResultOf<"saved">): void {
   }
   // The spec folder and the labels stay as they were when the branch was prepared.
   if (result.config) {
-    const { ignoreChecks } = result.config.workflow;
-    const workflow = { ...draft.branchInfo.config.workflow, ignoreChecks };
+    const { ignoreChecks, signOff } = result.config.workflow;
+    const workflow = { ...draft.branchInfo.config.workflow, ignoreChecks, signOff };
     draft.branchInfo.config = { ...result.config, workflow };
   }
   if (result.branch && draft.branchInfo.byHand) draft.branchInfo.branch = result.branch;

@@ -1,3 +1,4 @@
+import { branchName } from "../branch-name.js";
 import type { Effect } from "../effects.js";
 import type { Pull } from "../facts.js";
 import type { ResultOf } from "../inputs.js";
@@ -52,7 +53,7 @@ export function pushed(draft: StepDraft, key: number, { commit, branch, outcome,
   if (branch !== state.branch.info?.branch) return;
   if (outcome === "moved" && state.branch.pushed === null && !draft.branchInfo.isOthersPull) {
     // Someone took the name before our first push, and their branch is not ours to build on.
-    const first = `the-loop/${state.stateFile.workItem}`;
+    const first = branchName(state, draft.branchInfo.config);
     draft.branchInfo.branch = `${first}-${(Number(branch.slice(first.length + 1)) || 1) + 1}`;
     state.effects.due.push ||= state.position.next !== "push";
   } else if (outcome === "moved") state.branch.mayHaveMoved = true;

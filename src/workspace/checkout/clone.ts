@@ -86,7 +86,9 @@ export function runScript(
 
 export async function checkOut(clone: Clone, linked: Linked, { tree, only, commit, branch, merge }: CheckOutTarget) {
   const shallow = join(clone.mirror.path, "shallow");
-  writeWhole(join(clone.privateGitDir, "refs-for-checkout"), tagLines(clone.mirror));
+  const { base } = clone.mirror.site;
+  const baseLine = Buffer.from(base ? `${base.commit} refs/remotes/origin/${base.branch}\n` : "");
+  writeWhole(join(clone.privateGitDir, "refs-for-checkout"), Buffer.concat([baseLine, tagLines(clone.mirror)]));
   const shell = runScript(clone, CHECK_OUT, linked, {
     TREE: tree,
     ONLY: only ? (only.length ? "listed" : "none") : "",

@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
 import { itemPaths } from "../../../src/workspace/layout.js";
 import { until, write } from "../../support/scratch.js";
-import { BRANCH, lastWords, shop, stands } from "./shop.js";
+import { BRANCH, configured, lastWords, shop, stands } from "./shop.js";
 
-const file = shop();
+const file = shop({ limits: { fileMb: 1 } });
 const FIRST = { write: { "app.js": "hello\n", "dump.sql": "secret\n" }, say: "Add a greeting" };
 const everCommitted = ({ git }) => git("log", "--format=", "--name-only", BRANCH);
 
@@ -94,4 +94,29 @@ test("the-loop's own commits are conventional", async () => {
   const subjects = it.git("log", "--format=%s", `main..${BRANCH}`).split("\n");
   expect(subjects.length).toBeGreaterThan(2);
   for (const subject of subjects) expect(subject).toMatch(/^(chore|feat): [a-z]/);
+});
+
+test("the agent is told of a large file and of node_modules, and neither is ever committed", async () => {
+  const it = await file([
+    { when: ["dump.sql was left out", "node_modules was left out"], run: "rm -r dump.sql node_modules" },
+    { write: { "app.js": "", "node_modules/a/index.js": "" }, run: "head -c 2000000 /dev/zero >dump.sql" },
+  ]);
+  expect([stands(await it.say("the-loop do")), it.turns().length]).toEqual(["waiting at review", 2]);
+  expect(everCommitted(it)).not.toMatch(/dump|node_modules/);
+});
+
+test("a repository's workflow keys name the branch, keep the record off it and sign off each commit", async () => {
+  const workflow = { branch: "agent/{number}-{slug}", record: "aside", signOff: true };
+  const it = await file(
+    [{ ...FIRST, run: "git rev-parse origin/main", say: "Greet\n\n{output}" }],
+    configured({ workflow }),
+  );
+  const { branch, report } = await it.say("the-loop do");
+  expect(branch).toBe("agent/1-add-a-greeting");
+  expect(report).toContain(it.git("rev-parse", "main"));
+  expect(it.git("diff", "--name-only", "main", branch)).toBe("app.js\ndump.sql");
+  const [author, ...signers] = it
+    .git("log", "--format=%an <%ae>%n%(trailers:key=Signed-off-by,valueonly)", `main..${branch}`)
+    .split("\n");
+  expect(signers).toEqual([author]);
 });
