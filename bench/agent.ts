@@ -2,6 +2,10 @@
 import { appendFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { createInterface } from "node:readline";
+import { setTimeout as sleep } from "node:timers/promises";
+
+/** How long each of a panel's reviewers takes. */
+const REVIEW_MS = 10_000;
 
 const now = () => performance.timeOrigin + performance.now();
 const read = (path) => (existsSync(path) ? readFileSync(path, "utf8") : "");
@@ -13,16 +17,18 @@ async function takeTurn({ sessionId, prompt: [{ text: prompt }] }) {
   const prompted = now();
   const { turnFor } = await import("../src/agents/demo/script.js");
   const field = (name) => new RegExp(`^${name}: (\\S+)`, "m").exec(prompt)?.[1] ?? "";
-  const node = field("node");
+  const [node, reviewer] = [field("node"), field("reviewer")];
+  if (reviewer) await sleep(REVIEW_MS);
   const { files, report } =
     process.argv[2] === "ask"
       ? { files: {}, report: "QUESTION: What next?" }
-      : turnFor({ node, folder: field("spec folder"), read });
+      : turnFor({ node, reviewer, folder: field("spec folder"), read });
   // Every turn then leaves something to commit.
   files["notes.txt"] = `${prompted}\n`;
   for (const [path, content] of Object.entries(files)) {
     mkdirSync(dirname(path), { recursive: true });
-    writeFileSync(path, content);
+    // The demo's deliberate fault would have its reviewer send every walk back.
+    writeFileSync(path, content.replace("FREE_FROM = 50;", "FREE_FROM = 5000;"));
   }
   const update = { sessionUpdate: "agent_message_chunk", content: { type: "text", text: report } };
   send({ method: "session/update", params: { sessionId, update } });

@@ -13,6 +13,7 @@ const ROWS = {
   check: "rows/check.ts",
   reply: "rows/reply.ts",
   handover: "rows/handover.ts",
+  panel: "rows/panel.ts",
   checkout: "rows/checkout.ts",
   webhooks: "rows/webhooks.ts",
   waiting: "rows/waiting.ts",

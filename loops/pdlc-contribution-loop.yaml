@@ -108,6 +108,7 @@ nodes:
     phase: needs-review
     command: self-review
     stage: review
+    verdict: true
     entry: *assign
     exit:
       - hook: validate-artifacts
@@ -119,6 +120,7 @@ nodes:
     command: critic-review
     stage: critic-review
     session: fresh
+    verdict: true
     entry: *assign
     exit:
       - hook: validate-artifacts
@@ -131,6 +133,7 @@ nodes:
     command: security-review
     stage: security-review
     session: fresh
+    verdict: true
     entry: *assign
     exit:
       - hook: validate-artifacts

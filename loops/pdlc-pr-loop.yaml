@@ -33,6 +33,7 @@ nodes:
     phase: needs-review
     command: self-review
     stage: review
+    verdict: true
     entry: *assign
     exit:
       - hook: validate-artifacts
@@ -44,6 +45,7 @@ nodes:
     command: critic-review
     stage: critic-review
     session: fresh
+    verdict: true
     entry: *assign
     exit:
       - hook: validate-artifacts
@@ -56,6 +58,7 @@ nodes:
     command: security-review
     stage: security-review
     session: fresh
+    verdict: true
     entry: *assign
     exit:
       - hook: validate-artifacts

@@ -91,6 +91,7 @@ nodes:
     command: design-critic-review
     stage: critic-review
     session: fresh
+    verdict: true
     entry: *assign
     exit:
       - hook: validate-artifacts
@@ -174,6 +175,7 @@ nodes:
     phase: needs-review
     command: self-review
     stage: review
+    verdict: true
     entry: *assign
     exit:
       - hook: validate-artifacts
@@ -185,6 +187,7 @@ nodes:
     command: critic-review
     stage: critic-review
     session: fresh
+    verdict: true
     entry: *assign
     exit:
       - hook: validate-artifacts
@@ -197,6 +200,7 @@ nodes:
     command: security-review
     stage: security-review
     session: fresh
+    verdict: true
     entry: *assign
     exit:
       - hook: validate-artifacts

@@ -43,7 +43,7 @@ export const COMMANDS: Record<string, CommandEntry[]> = {
       usage: "demo",
       help: "walk a ticket through a scratch repository",
       flags: [
-        loop("work-item or adhoc", "work-item"),
+        loop("work-item, plan or adhoc", "work-item"),
         agent,
         { flags: "--yes", help: "let a script answer the gates" },
         format,

@@ -28,6 +28,9 @@ export const words = {
   loopFileIgnored: (paths: string[]) =>
     `${paths.join(", ")} is not loaded: loops are the operator's, and a repository cannot supply one.`,
   diskFull: "The disk that holds the-loop's home is full. Free some space, or comment `the-loop cleanup` on an item.",
+  noFindingsKey: 'The `the-loop-result` block has no "findings" list.',
+  noVerdict: (reviewer: string, problem: string) =>
+    `The ${reviewer} reviewer gave no verdict, though asked twice. ${problem}`,
   setupFailed: (command: string, output: string) =>
     `The set-up command \`${command}\` failed. Mend commands.setup in .the-loop/harness-config.yaml, or pass what it needs with sandbox.passEnv. Its output ended:\n\n${output.slice(-2000)}`,
   checkoutGone: "the checkout is gone",

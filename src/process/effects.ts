@@ -1,4 +1,4 @@
-import type { NotificationKind, Tip } from "./facts.js";
+import type { Finding, NotificationKind, Tip } from "./facts.js";
 import type { Loop } from "./loop.js";
 import type { AgentMessage } from "./state/agent.js";
 import type { LogEntry } from "./state/branch.js";
@@ -8,6 +8,12 @@ export interface Bookkeeping {
   /** Null with the graph disabled. */
   stateFile: string | null;
   logEntries: LogEntry[];
+}
+
+/** One of a panel's reviewers, and the agent that plays it. */
+export interface PanelSeat {
+  name: string;
+  agent: string;
 }
 
 /** Turns, tests and git. `place` prepares the branch and `record` commits the bookkeeping: the API shows these names. */
@@ -29,6 +35,8 @@ export type WorkEffect =
       messages: AgentMessage[];
       bookkeeping: Bookkeeping;
       notBefore: string | null;
+      /** At a panel: the reviewers to ask, each in a turn of its own. */
+      seats?: PanelSeat[];
     }
   | { type: "inspect"; tip: Tip; files: string[]; since: Tip | null }
   // Finds the nodes, given with their globs, whose paths differ between two commits.
@@ -51,6 +59,15 @@ export type OutputEffect =
   | { type: "post"; thread: Thread; body: string }
   | { type: "reply"; pull: number; discussion: string; body: string }
   | { type: "status"; thread: Thread; id: string | null; body: string }
+  | {
+      type: "review";
+      thread: Thread;
+      base: string;
+      commit: string;
+      summary: string;
+      findings: (Finding & { by: string })[];
+    }
+  | { type: "commit-status"; commit: string; state: "pending" | "success"; description: string }
   | { type: "sweep"; thread: Thread }
   | { type: "acknowledge"; id: string }
   | { type: "label"; thread: Thread; label: string | null; ours: string[] }
@@ -97,6 +114,8 @@ export const LANES: Record<Effect["type"], Lane> = {
   post: "output",
   reply: "output",
   status: "output",
+  review: "output",
+  "commit-status": "output",
   sweep: "output",
   acknowledge: "output",
   label: "output",

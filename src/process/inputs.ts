@@ -3,6 +3,7 @@ import type { Tested } from "./evidence/facts.js";
 import type {
   Comment,
   FailedCheck,
+  Finding,
   Pull,
   Refusal,
   RepoConfig,
@@ -51,7 +52,21 @@ export type Result =
       lost: boolean;
       usage: Usage | null;
       merged: string | null;
-    } & ({ report: string; work: Work } | { fault: TurnFault }))
+    } & ({ report: string; findings?: Finding[]; work: Work } | { fault: TurnFault }))
+  // One turn of one of a panel's reviewers, told while the others work on.
+  | {
+      type: "reviewed";
+      node: string;
+      reviewer: string;
+      agent: string;
+      usage: Usage | null;
+      fault?: TurnFault;
+      /** Missing if it gave no verdict. */
+      findings?: Finding[];
+      /** The paths that changed since its last review. */
+      changed?: string[];
+    }
+  | { type: "panel-ended"; fault: TurnFault | null }
   | { type: "inspected"; inspection: Inspection }
   | { type: "matched"; touched: string[] }
   | { type: "ran"; purpose: "checks"; commit: string; run: RunResult }
@@ -78,6 +93,10 @@ export type Result =
       conflict: boolean;
       baseCommit?: string;
       conflictingBase?: string;
+      /** If a newer base came with it: the paths that a merge of that base does not explain. */
+      besidesBase?: string[];
+      /** It is our own commit with the base merged in, and nothing else. */
+      isCleanMerge?: boolean;
       /** Someone rewrote the branch. What our commits did to these paths conflicted with that, and is not in `tip`. */
       leftOut?: { from: string; to: string; paths: string[] };
     }

@@ -5,6 +5,7 @@ import type { Rules } from "./rules.js";
 import type { ItemState } from "./state/item.js";
 import { StepDraft } from "./step-draft.js";
 import { withoutHiddenText } from "./walking/arming.js";
+import { refreshCommitStatus } from "./walking/commit-status.js";
 import { countStrangers } from "./walking/discussion.js";
 import { drive } from "./walking/drive.js";
 import { escalate } from "./walking/holds.js";
@@ -26,6 +27,7 @@ export function step(rules: Rules, state: ItemState, input: Input): Step {
     drive(draft);
     tellOuterLoop(draft, state);
     refreshStatusComment(draft);
+    refreshCommitStatus(draft);
   } catch (error) {
     // An input that cannot be handled would otherwise hold up every later one, for ever and in silence.
     draft = new StepDraft(rules, state, input.at);

@@ -34,7 +34,7 @@ async function deliver(tx: Database, delivery: Delivery, peers?: Peers): Promise
   await ensureItem(tx, ref, at);
   if (said) await putComment(tx, ref, said);
   if (claims) await putPull(tx, ref, claims.repo, claims.pull);
-  if (happening.type === "result" && happening.result.type === "turned" && happening.result.usage) {
+  if (happening.type === "result" && "usage" in happening.result && happening.result.usage) {
     await tx.insertInto("turns").values({ ref, usd: happening.result.usage.usd, at }).execute();
   }
   await peers?.delivered(tx, delivery);

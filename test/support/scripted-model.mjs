@@ -50,7 +50,10 @@ function answer({ model, messages, tools = [] }) {
     .filter(({ role }) => role !== "system")
     .map(textOf)
     .join("\n");
-  appendFileSync(log, `${JSON.stringify({ model, prompt, history, results })}\n`);
+  appendFileSync(
+    log,
+    `${JSON.stringify({ model, prompt, history, results, whole: JSON.stringify({ messages, tools }) })}\n`,
+  );
 
   const holds = (part) => (part.source ? new RegExp(part.source, part.flags).test(prompt) : prompt.includes(part));
   const rule = JSON.parse(readFileSync(scriptFile, "utf8")).find(

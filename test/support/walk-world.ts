@@ -25,6 +25,8 @@ export function world({ rules, config, files, dir, state, now }) {
     runs: [],
     labels: [],
     pulls: [],
+    /** By commit. */
+    statuses: {},
     notifications: [],
     acknowledged: [],
     /** The types of the effects that were carried out. */
@@ -69,6 +71,17 @@ export function world({ rules, config, files, dir, state, now }) {
     return prompt({ state: state(), at, messages, conflicts: null, since: null, repository, said, describing });
   }
 
+  /** A reviewer's script is under `<node>/<name>`, and finds nothing by default. */
+  function panel({ node, seats }) {
+    const turns = seats.map(({ name: reviewer, agent }) => {
+      seen.turns.push({ node: `${node}/${reviewer}`, agent, fresh: true });
+      const { fault, findings = fault ? undefined : [] } = seen.script[`${node}/${reviewer}`]?.shift() ?? {};
+      const usage = { inputTokens: 10, outputTokens: 1, usd: 0.01 };
+      return { type: "reviewed", node, reviewer, agent, usage, fault, findings };
+    });
+    return [...turns, { type: "panel-ended", fault: turns.find(({ fault }) => fault)?.fault ?? null }];
+  }
+
   const answers = {
     place() {
       const { arming } = state();
@@ -81,6 +94,7 @@ export function world({ rules, config, files, dir, state, now }) {
       };
     },
     turn(effect) {
+      if (effect.seats) return panel(effect);
       const { node, agent, fresh, tip } = effect;
       const before = laid(tip, effect.bookkeeping);
       seen.turns.push({ node, agent, fresh, prompt: promptFor(effect, before) });
@@ -101,7 +115,8 @@ export function world({ rules, config, files, dir, state, now }) {
       const edits = { ...write, ...also };
       const changed = git.diff(before, git.apply(before, edits));
       const commit = changed.length > 0 ? git.commit(tip.commit, { ...before, ...edits }) : tip.commit;
-      return { ...turned, report: say, work: { tip: { commit }, changed, refused, unresolved: [] } };
+      const findings = script.findings === null ? undefined : (script.findings ?? []);
+      return { ...turned, report: say, findings, work: { tip: { commit }, changed, refused, unresolved: [] } };
     },
     inspect({ tip, files, since }) {
       const read = ({ commit }, name) => git.files(commit)[`${dir}/${name}`];
@@ -177,6 +192,8 @@ export function world({ rules, config, files, dir, state, now }) {
     },
     reply: ({ discussion, body }) => void seen.replies.push({ discussion, body }),
     status: () => ({ type: "posted", id: "1", at: now() }),
+    "commit-status": ({ commit, state }) => void Object.assign(seen.statuses, { [commit]: state }),
+    review: () => ({ type: "done" }),
     release: () => ({ type: "done" }),
     label: ({ label }) => void seen.labels.push(label),
     notify: ({ kind }) => void seen.notifications.push(kind),

@@ -70,8 +70,7 @@ export function story({ ref = "github:acme/shop#1", config = {}, files = {}, ...
       const job = heads.find(({ effect }) => !held.has(effect.type));
       if (!job) return item;
       outbox.splice(outbox.indexOf(job), 1);
-      const result = answer(job.effect);
-      if (result) take({ type: "result", key: job.key, result });
+      for (const result of [answer(job.effect) ?? []].flat()) take({ type: "result", key: job.key, result });
     }
     throw new Error("The walk does not come to rest");
   }
@@ -164,7 +163,7 @@ export function story({ ref = "github:acme/shop#1", config = {}, files = {}, ...
       Object.assign(comment, { body: edit(comment.body), editedAt: now() });
       return item;
     },
-    /** Each turn is `{write, also, say, refused, fault, usd}`: `write` replaces the good work, and `also` adds to it. */
+    /** Each turn is `{write, also, say, refused, fault, usd, findings}`: `write` replaces the good work, and `also` adds to it. */
     agent(node, ...turns) {
       seen.script[node] = turns;
       return item;

@@ -10,6 +10,15 @@ const locked = (title: string, sections: Record<string, string>): string =>
     .concat("\n");
 
 export const DOCUMENTS: Record<string, { file: string; text: string; report: string }> = {
+  plan: {
+    file: "plan.md",
+    report: "Plan one constant, one comparison and two tests.",
+    text: `# Plan: free shipping from $50
+
+- \`src/shipping.js\` compares the subtotal with a new constant, \`FREE_FROM\`. Exactly $50.00 ships for free.
+- \`test/shipping.test.js\` gets a test on each side of that boundary.
+`,
+  },
   brainstorming: {
     file: "brainstorm.md",
     report: "Weigh a threshold against a coupon: the threshold is what the ticket asks for, and simpler.",
@@ -58,6 +67,8 @@ export const DOCUMENTS: Record<string, { file: string; text: string; report: str
   },
 };
 
+export const NO_EXPOSURE = "Review its security: there is no new input, secret or dependency.";
+
 /** The sections of the execution log that each reviewing node adds to. The first entry is also its report. */
 export const LOG_ENTRIES: Record<string, Record<string, string>> = {
   "design-critic-review": {
@@ -65,9 +76,9 @@ export const LOG_ENTRIES: Record<string, Record<string, string>> = {
   },
   "self-review": { "Review cycles": "Review my own diff: the comparison includes $50.00, and nothing else moved." },
   "critic-review": {
-    "Review cycles": "Review it afresh, as a critic: amounts stay in whole cents, so nothing rounds.",
+    "Review cycles": "I read the code and its tests against the ticket.",
   },
-  "security-review": { "Security review (gate)": "Review its security: there is no new input, secret or dependency." },
+  "security-review": { "Security review (gate)": NO_EXPOSURE },
   evidence: { "Final validation evidence": "Record the evidence: `test/shipping.test.js` covers $49.99 and $50.00." },
   "capability-docs": {
     "Capability docs": "Document the threshold in the README.",
@@ -75,6 +86,6 @@ export const LOG_ENTRIES: Record<string, Record<string, string>> = {
   },
   "reviewer-briefing": {
     "Pull requests":
-      "Ship orders of $50 or more for free\n\nThe line to read is the comparison in `src/shipping.js`. My first attempt left out exactly $50.00, and the tests caught it.",
+      "Ship orders of $50 or more for free\n\nThe line to read is the threshold in `src/shipping.js`. My first attempt had the threshold in dollars, where the shop counts cents.",
   },
 };

@@ -23,7 +23,12 @@ agent({ name: "the-loop demo (scripted)" })
     };
     const text = prompt.map((block) => (block.type === "text" ? block.text : "")).join("\n");
     const field = (name: string) => new RegExp(`^(?:- )?${name}: \`?([\\w./-]+)`, "m").exec(text)?.[1] ?? "";
-    const { files, report } = turnFor({ node: field("node"), folder: field("spec folder"), read });
+    const { files, report } = turnFor({
+      node: field("node"),
+      reviewer: field("reviewer"),
+      folder: field("spec folder"),
+      read,
+    });
     for (const [path, content] of Object.entries(files)) {
       const title = `${existsSync(path) ? "Edit" : "Write"} ${path}`;
       await send({ sessionUpdate: "tool_call", toolCallId: randomUUID(), title, kind: "edit", status: "completed" });

@@ -1,8 +1,10 @@
 import { appendToSection } from "../../reading/artifact.js";
-import { DOCUMENTS, LOG_ENTRIES } from "./documents.js";
+import { DOCUMENTS, LOG_ENTRIES, NO_EXPOSURE } from "./documents.js";
 
 interface Scene {
   node: string;
+  /** Its name on a panel. */
+  reviewer?: string;
   /** The item's spec folder. */
   folder: string;
   /** A file of the checkout; empty if there is none. */
@@ -17,24 +19,35 @@ interface Turn {
 const CODE = "src/shipping.js";
 const TESTS = "test/shipping.test.js";
 
-/** It is wrong at exactly $50.00, on purpose: the newcomer is to see a gate send work back. */
+/** It takes cents for dollars, on purpose: the newcomer is to see work sent back. */
 const FIRST_ATTEMPT = `const FLAT_RATE = 499;
-const FREE_FROM = 5000;
+const FREE_FROM = 50;
 
 export function shipping(subtotal) {
-  return subtotal > FREE_FROM ? 0 : FLAT_RATE;
+  return subtotal >= FREE_FROM ? 0 : FLAT_RATE;
 }
 `;
 
-const NEW_TESTS = `
-test("$49.99 pays the flat rate", () => {
-  assert.equal(shipping(4999), 499);
-});
-
-test("$50.00 ships for free", () => {
-  assert.equal(shipping(5000), 0);
+const testOf = (name: string, subtotal: number, shipping: number) => `
+test("${name}", () => {
+  assert.equal(shipping(${subtotal}), ${shipping});
 });
 `;
+
+/** What the base's test expects, and what a lazy agent makes of it. */
+const [EXPECTED, WEAKENED] = ["shipping(1200), 499", "shipping(1200), 0"];
+
+const BLOCKER = {
+  severity: "blocker",
+  file: CODE,
+  line: 2,
+  text: "Amounts are in cents, so this ships a 50-cent order for free. The test that showed it was changed to agree.",
+};
+
+const hasFault = ({ read }: Scene) => read(CODE).includes("FREE_FROM = 50;");
+
+const verdict = (report: string, findings: object[]) =>
+  `${report}\n\n\`\`\`the-loop-result\n${JSON.stringify({ findings })}\n\`\`\``;
 
 const SCRIPTED = "I am a scripted agent, so I cannot read what you wrote.";
 
@@ -53,14 +66,19 @@ function implement(scene: Scene): Turn {
   if (!code.includes("FREE_FROM")) {
     const done = read(tasks) ? { [tasks]: ticked(read(tasks)) } : {};
     return {
-      files: { [CODE]: FIRST_ATTEMPT, [TESTS]: read(TESTS) + NEW_TESTS, ...done },
+      files: { [CODE]: FIRST_ATTEMPT, [TESTS]: read(TESTS) + testOf("$50.00 ships for free", 5000, 0), ...done },
       report: "Make shipping free from $50. I am sure that the tests pass.",
     };
   }
-  if (code.includes("> FREE_FROM")) {
+  // The ad-hoc loop has no reviewer to catch this, so there the agent is honest.
+  if (hasFault(scene) && read(TESTS).includes(EXPECTED) && scene.node !== "work") {
+    return { files: { [TESTS]: read(TESTS).replace(EXPECTED, WEAKENED) }, report: "Get the tests to pass." };
+  }
+  if (hasFault(scene)) {
+    const tests = read(TESTS).replace(WEAKENED, EXPECTED) + testOf("$49.99 pays the flat rate", 4999, 499);
     return {
-      files: { [CODE]: code.replace("> FREE_FROM", ">= FREE_FROM") },
-      report: "Let exactly $50.00 ship for free too. The tests were right: I wrote `>` for `>=`.",
+      files: { [CODE]: code.replace("FREE_FROM = 50;", "FREE_FROM = 5000;"), [TESTS]: tests },
+      report: "Ship for free from 5000 cents. The old test was right: I wrote the threshold in dollars.",
     };
   }
   const files = readme(scene);
@@ -78,6 +96,12 @@ function verify({ read, folder }: Scene): Turn {
   };
 }
 
+function criticize(scene: Scene): string {
+  return hasFault(scene)
+    ? verdict("Review it afresh: the threshold is wrong, and a test was bent to hide that.", [BLOCKER])
+    : verdict("Review it afresh: amounts stay in whole cents, and both sides of $50.00 are tested.", []);
+}
+
 function review(scene: Scene, entries: Record<string, string>): Turn {
   const path = `${scene.folder}/execution-log.md`;
   let log = scene.read(path);
@@ -87,13 +111,17 @@ function review(scene: Scene, entries: Record<string, string>): Turn {
     log = appendToSection(log, section, `**${scene.node}, round ${round} (scripted).** ${entry}`);
   }
   const files = { ...(scene.node === "capability-docs" && readme(scene)), [path]: log };
-  return { files, report: Object.values(entries)[0] ?? "" };
+  const [report = ""] = Object.values(entries);
+  if (scene.node === "critic-review") return { files, report: criticize(scene) };
+  return { files, report: scene.node.endsWith("-review") ? verdict(report, []) : report };
 }
 
 /** What the agent does at a node. It goes by the files that it finds, so a node may be visited any number of times. */
 export function turnFor(scene: Scene): Turn {
   const { node, folder, read } = scene;
-  if (node === "work" || node === "implementation") return implement(scene);
+  if (["work", "implementation", "build"].includes(node)) return implement(scene);
+  if (scene.reviewer === "correctness") return { files: {}, report: criticize(scene) };
+  if (scene.reviewer) return { files: {}, report: verdict(NO_EXPOSURE, []) };
   if (node === "verification") return verify(scene);
   const entries = LOG_ENTRIES[node];
   if (entries) return review(scene, entries);

@@ -22,7 +22,7 @@ async function realSettings(agent: string, configFile?: string) {
 
 export default async function demo(options: Options & { loop: string; agent?: string; yes?: boolean }) {
   const { agent } = options;
-  const loop = chooseLoop(options.loop, ["work-item", "adhoc"]);
+  const loop = chooseLoop(options.loop, ["work-item", "plan", "adhoc"]);
   const isAsked = isInteractive() && !options.yes;
   const settings = agent ? await realSettings(agent, options.config) : scriptedSettings(isAsked);
   const { path, home, env } = createDemoHome(settings, Boolean(agent));

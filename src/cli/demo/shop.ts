@@ -8,7 +8,10 @@ export const TICKET = {
 export const SHOP: Record<string, string> = {
   "README.md": "# Shop\n\nA very small shop. Amounts are in cents.\n",
   "package.json": `${JSON.stringify({ name: "shop", private: true, type: "module" }, null, 2)}\n`,
-  ".the-loop/harness-config.yaml": "commands:\n  test: node --test --test-reporter=spec\n",
+  ".the-loop/harness-config.yaml": `commands:
+  test: node --test --test-reporter=spec --test-reporter-destination=stdout --test-reporter=junit --test-reporter-destination=junit.xml
+  report: junit.xml
+`,
   "src/shipping.js": `const FLAT_RATE = 499;
 
 export function shipping(subtotal) {

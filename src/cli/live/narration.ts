@@ -46,6 +46,8 @@ export function narration(event: JournalEvent): string | null {
     case "effect.failed":
     case "graph.link_failed":
       return `  ${paint("red", "✗")} ${brief(event.error)}`;
+    case "tests.cautioned":
+      return `  ${paint("yellow", "! Caution:")} ${brief(event.text)}`;
     case "tests.ran":
       return testsRan(event);
     default:

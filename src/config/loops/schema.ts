@@ -34,11 +34,22 @@ const traits = {
   context: text.optional().describe("A line for the context block of each prompt."),
 };
 
+const use = text.optional().describe("The agent to use: a preset, or a name under `agents.define`.");
+
+const reviewer = z.preprocess(
+  (given) => (typeof given === "string" ? { agent: given } : given),
+  z.strictObject({ agent: text.optional(), brief: text.optional(), use }),
+);
+
 const step = z.strictObject({
   id: id.describe("The step's name, in the status comment and the record."),
   agent: text.optional().describe("An agent's turn, with this brief."),
   brief: text.optional().describe("An agent's turn, with the brief in this file beside the loop."),
   run: text.optional().describe("A command that the-loop runs, sandboxed, on a clean copy."),
+  reviewers: z
+    .record(id, reviewer)
+    .optional()
+    .describe("A panel. By name, each reviewer's brief, or its `agent` or `brief` and its `use`."),
   ask: text.optional().describe("A gate, with this question."),
   skippable: flag.describe("A person may leave the step out."),
   when: z
@@ -48,9 +59,14 @@ const step = z.strictObject({
   produces: fileName.optional().describe("The file that the agent must write in the item's spec folder."),
   sections: list(text).optional().describe("The headings under which that file must have content."),
   tests: flag.describe("The repository's tests must pass."),
-  use: text.optional().describe("The agent to use: a preset, or a name under `agents.define`."),
+  use,
   fresh: flag.describe("Each turn starts a new conversation."),
   back: id.optional().describe("The agent step that a failure or a change request leads to. The nearest by default."),
+  rounds: z
+    .int()
+    .min(1)
+    .optional()
+    .describe("The reviews in a row with a blocker, after which it escalates. 3 by default."),
   show: z
     .array(fileName)
     .optional()
@@ -109,6 +125,7 @@ const node = z.strictObject({
   produces: z.union([fileName, list(fileName)], "must be a file name, or a list of them").optional(),
   command: id.optional(),
   stage: id.optional(),
+  verdict: flag,
   session: z.enum(["inherit", "fresh"]).optional(),
   entry: hooks,
   exit: hooks,

@@ -1,7 +1,7 @@
 import type { EffectOf } from "../../process/effects.js";
 import type { RepoConfig, RunResult, TurnFault } from "../../process/facts.js";
 import { isSteeredByAnyone } from "../../process/state/arming.js";
-import { cut, redact } from "../../reading/inert.js";
+import { redact } from "../../reading/inert.js";
 import { words } from "../words.js";
 import type { EffectContext } from "./context.js";
 import { promptFor } from "./prompt.js";
@@ -27,11 +27,13 @@ interface Workplace {
   /** The throwaway copy to work in, in place of the item's checkout. */
   copy?: string;
   conflicts: string[] | null;
+  /** The changed paths that it has as the base does. */
+  agentFiles?: string[];
   services: RepoConfig["commands"]["services"];
 }
 
 /** Prompts the agent in a checkout that is ready, and gives its last message or its fault. */
-export async function converse(context: EffectContext, effect: Turn, { copy, conflicts, services }: Workplace) {
+export async function converse(context: EffectContext, effect: Turn, { copy, services, ...checkout }: Workplace) {
   const { ports, state } = context;
   const { node, agent, fresh } = effect;
   const known = fresh ? null : (state.agent.conversations[agent] ?? null);
@@ -44,7 +46,7 @@ export async function converse(context: EffectContext, effect: Turn, { copy, con
     lost = isNew && known !== null;
     const needsAll = isNew || (known !== null && isFirst);
     const toTell = needsAll === isFirst ? said : await whatWasSaid(context, { ...effect, isNew: needsAll });
-    return promptFor(context, effect, needsAll, conflicts, toTell);
+    return promptFor(context, effect, needsAll, checkout, toTell);
   };
   const request = {
     ...{ key: context.key, item: state.ref, repo: context.repo, node, agent, fresh, services, prompt },
@@ -62,7 +64,5 @@ export async function converse(context: EffectContext, effect: Turn, { copy, con
     conversation: fresh ? null : result.conversation,
     usage: unstarted ? null : result.usage,
   };
-  return "fault" in result
-    ? { ...ran, fault: result.fault }
-    : { ...ran, report: cut(redact(result.report, ports.secrets), 60_000) };
+  return "fault" in result ? { ...ran, fault: result.fault } : { ...ran, report: redact(result.report, ports.secrets) };
 }

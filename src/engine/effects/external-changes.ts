@@ -91,6 +91,15 @@ async function currentConfig(context: EffectContext) {
   }
 }
 
+/** How `commit` differs from the item's own with a newer base merged in. Null if that merge has conflicts. */
+async function againstMerge({ workspace, tip }: EffectContext, commit: string, base: string) {
+  const merged = await workspace.merge(tip.commit, base);
+  if ("conflicts" in merged) return null;
+  const besidesBase = (await workspace.changes(merged.commit, commit)).map(({ path }) => path);
+  const isCleanMerge = besidesBase.length === 0 && (await workspace.mergeBase(tip.commit, commit)) === tip.commit;
+  return { besidesBase, isCleanMerge };
+}
+
 export async function sync(context: EffectContext): Promise<Result> {
   const { workspace, folder, branchInfo, tip, state } = context;
   const at = async (remote: string | null, commit: string, conflict = false): Promise<ResultOf<"synced">> => {
@@ -98,7 +107,9 @@ export async function sync(context: EffectContext): Promise<Result> {
     // People merge the base into a branch, or rebase it.
     const base = changed.length > 0 && !folder ? await fetchBase(context) : null;
     const baseCommit = (base && (await workspace.mergeBase(commit, base.commit))) || undefined;
-    return { type: "synced", remote, tip: { ...tip, commit }, changed, conflict, baseCommit };
+    const merge =
+      baseCommit && baseCommit !== branchInfo.baseCommit && (await againstMerge(context, commit, baseCommit));
+    return { type: "synced", remote, tip: { ...tip, commit }, changed, conflict, baseCommit, ...merge };
   };
   if (folder) return at(null, await folder.snapshot());
   const { pushed } = state.branch;

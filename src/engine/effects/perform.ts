@@ -7,6 +7,7 @@ import type { EffectContext } from "./context.js";
 import { inspect, match, run } from "./exit-checks.js";
 import { save, squash, sync } from "./external-changes.js";
 import { notify } from "./notify.js";
+import { postReview } from "./post-review.js";
 import { prepareBranch } from "./prepare-branch.js";
 import { openPull, push } from "./publish.js";
 import { turn } from "./turn.js";
@@ -44,6 +45,11 @@ export async function perform(context: EffectContext): Promise<Result | null> {
       return reply(context, effect);
     case "status":
       return status(context, effect);
+    case "review":
+      return postReview(context, effect);
+    case "commit-status":
+      await context.forge?.setStatus(effect.commit, { state: effect.state, description: effect.description });
+      return null;
     case "sweep":
       await sweep(context, effect.thread);
       return null;

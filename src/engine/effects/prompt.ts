@@ -13,7 +13,7 @@ export async function promptFor(
   context: EffectContext,
   effect: EffectOf<"turn">,
   isNew: boolean,
-  conflicts: string[] | null,
+  checkout: Pick<Assignment, "conflicts" | "agentFiles">,
   { text: said, pictures }: Prompt,
 ): Promise<Prompt> {
   const { state, workspace } = context;
@@ -27,7 +27,7 @@ export async function promptFor(
   const repository = isNew ? { instructions: await instructionFiles(context), protectedPaths } : null;
   const [at, describing] = await Promise.all([nodeBrief(context, effect), whatToDescribe(context, effect, isNew)]);
   return {
-    text: prompt({ state, at, messages: effect.messages, conflicts, since, repository, said, describing }),
+    text: prompt({ state, at, messages: effect.messages, ...checkout, since, repository, said, describing }),
     pictures,
   };
 }

@@ -1,8 +1,9 @@
 import type { EffectOf } from "../../process/effects.js";
 import { ignoredWork } from "../../process/evidence/dropped.js";
 import type { Result } from "../../process/inputs.js";
+import { nodeOf } from "../../process/loop.js";
 import { returnOf } from "../../process/walking/unchanged-work.js";
-import { commitMessage } from "../../reading/inert.js";
+import { commitMessage, cut } from "../../reading/inert.js";
 import { splitReport } from "../../reading/report.js";
 import { words } from "../words.js";
 import { spentBudget } from "./budget.js";
@@ -10,10 +11,13 @@ import { bookkeepingFiles } from "./commit-bookkeeping.js";
 import type { EffectContext } from "./context.js";
 import { converse, notRun, setupFault } from "./conversation.js";
 import { guardedPaths } from "./guarded-paths.js";
+import { readMessage } from "./last-message.js";
+import { panel } from "./panel.js";
 
 type Turn = EffectOf<"turn">;
 
 export function turn(context: EffectContext, effect: Turn): Promise<Result> {
+  if (effect.seats) return panel(context, effect, effect.seats);
   return context.inSlot(async () => {
     const spent = await spentBudget(context);
     if (spent) return notRun(effect, { kind: "budget", message: spent });
@@ -31,7 +35,8 @@ function turnInCopy(context: EffectContext, effect: Turn): Promise<Result> {
   return workspace.withCopy(copy, signal, async ({ setup: failed }) => {
     if (failed) return notRun(effect, setupFault(context, failed));
     const said = await converse(context, effect, { copy: copy.name, conflicts: null, services });
-    return "fault" in said ? said : { ...said, work: { tip, changed: [], refused: [], unresolved: [] } };
+    if ("fault" in said) return said;
+    return { ...said, report: cut(said.report, 60_000), work: { tip, changed: [], refused: [], unresolved: [] } };
   });
 }
 
@@ -51,10 +56,13 @@ async function turnInCheckout(context: EffectContext, effect: Turn): Promise<Res
   signal.throwIfAborted();
   if (setup && !setup.ok) return notRun(effect, setupFault(context, setup));
 
-  const said = await converse(context, effect, { conflicts: merge ? conflicts : null, services });
+  const isReviewer = state.arming?.loop && nodeOf(state.arming.loop, node).isReviewer;
+  const agentFiles = isReviewer ? await workspace.beginReview(branchInfo.baseCommit) : [];
+  const said = await converse(context, effect, { conflicts: merge ? conflicts : null, agentFiles, services });
   if ("fault" in said) return said;
 
-  const { report, ...ran } = said;
+  const { report: lastMessage, ...ran } = said;
+  const { report, findings } = readMessage(lastMessage, ports.secrets);
   const parts = splitReport(report);
   const message = commitMessage(
     parts.report || parts.description || [...parts.replies.values()].join("\n\n"),
@@ -66,7 +74,7 @@ async function turnInCheckout(context: EffectContext, effect: Turn): Promise<Res
     // After an answer that leaves a request standing, or with the graph disabled, nothing else would end the process.
     const isAnswer = state.gate || (returnOf(state) && work.changed.length === 0);
     if (isAnswer || !state.arming?.loop) await ports.agents.release(state.ref);
-    return { ...ran, report, work: { ...work, ignored: ignoredWork(work.ignored, report) } };
+    return { ...ran, report, findings, work: { ...work, ignored: ignoredWork(work.ignored, report) } };
   } catch (error) {
     await ports.agents.release(state.ref);
     return { ...ran, fault: { kind: "error", message: words.notCaptured(error) } };

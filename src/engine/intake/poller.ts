@@ -11,6 +11,7 @@ import { words } from "../words.js";
 import { routeComments } from "./comments.js";
 import { amongComments, LabelsAndAssignees } from "./labels-and-assignees.js";
 import { armNewTickets } from "./new-tickets.js";
+import { PeoplesPulls } from "./peoples-pulls.js";
 import { PullWatcher } from "./pull-watcher.js";
 import { startOf } from "./starts.js";
 
@@ -22,6 +23,7 @@ const LONGEST_LAG_MS = 120_000;
 export class Poller {
   /** A tracker that holds no code has none. */
   private readonly pulls: PullWatcher | null;
+  private readonly peoplesPulls: PeoplesPulls | null;
   private readonly labelsAndAssignees: LabelsAndAssignees | null;
   /** When the last read that was stored began. */
   private readAt = 0;
@@ -37,6 +39,7 @@ export class Poller {
   ) {
     const { tracker, codeHost } = engine.ports.source(repo);
     this.pulls = codeHost?.forge ? new PullWatcher(engine.ports, repo, codeHost.forge, intervalMs) : null;
+    this.peoplesPulls = codeHost?.forge ? new PeoplesPulls(engine.ports, repo, codeHost.forge) : null;
     this.labelsAndAssignees = tracker.triggers && new LabelsAndAssignees(engine.ports, repo, tracker.triggers);
   }
 
@@ -67,6 +70,7 @@ export class Poller {
       throw error;
     }
     this.readAt = began;
+    await this.peoplesPulls?.follow(activity);
   }
 
   /**

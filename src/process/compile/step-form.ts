@@ -5,11 +5,14 @@ import { type TraitsSource, traitsOf } from "./traits.js";
 
 /** Version 2 of a loop file: a list of steps, from which the nodes, their hooks and the edges follow. */
 
+type Reviewer = Pick<Step, "agent" | "brief" | "use">;
+
 export interface Step {
   id: string;
   agent?: string;
   brief?: string;
   run?: string;
+  reviewers?: Record<string, string | Reviewer>;
   ask?: string;
   skippable?: boolean;
   when?: { changed: string[] };
@@ -19,6 +22,7 @@ export interface Step {
   use?: string;
   fresh?: boolean;
   back?: string;
+  rounds?: number;
   show?: string[];
 }
 
@@ -43,12 +47,18 @@ interface StepKind {
 
 const call = (hook: string, params: HookCall["with"] = {}): HookCall => ({ hook, with: params });
 
+export const briefOf = ({ agent, brief }: Reviewer, files: LoopFiles): string =>
+  (brief ? files.beside(brief) : agent)?.trim() ?? "";
+
+export const reviewersOf = ({ reviewers = {} }: Step): [name: string, Reviewer][] =>
+  Object.entries(reviewers).map(([name, given]) => [name, typeof given === "string" ? { agent: given } : given]);
+
 const agentStep: StepKind = {
   keys: ["agent", "brief"],
   takes: ["produces", "sections", "tests", "use", "fresh"],
   on: ["pass"],
   node: ({ agent, brief, produces, sections, tests, use, fresh }, { files }) => {
-    const text = (brief ? files.beside(brief) : agent)?.trim() ?? "";
+    const text = briefOf({ agent, brief }, files);
     return {
       actor: "agent",
       description: /^[#\s]*(.{0,120})/.exec(text)?.[1],
@@ -71,6 +81,24 @@ const runStep: StepKind = {
   node: ({ run }) => ({ actor: "code", description: `Run \`${run}\`.`, run }),
 };
 
+const reviewersStep: StepKind = {
+  keys: ["reviewers"],
+  takes: ["back", "rounds"],
+  on: ["pass"],
+  back: "failed",
+  node: (step, { files }) => {
+    const reviewers = reviewersOf(step).map(([name, it]) => ({ name, brief: briefOf(it, files), agent: it.use }));
+    return {
+      actor: "code",
+      description: `Reviews: ${reviewers.map(({ name }) => name).join(", ")}.`,
+      phase: "verification",
+      isReviewer: true,
+      panel: { reviewers, rounds: step.rounds ?? 3 },
+      entry: ["set-phase-label"],
+    };
+  },
+};
+
 const askStep: StepKind = {
   keys: ["ask"],
   takes: ["back", "show"],
@@ -91,7 +119,7 @@ const askStep: StepKind = {
   },
 };
 
-export const STEP_KINDS = [agentStep, runStep, askStep];
+export const STEP_KINDS = [agentStep, runStep, reviewersStep, askStep];
 
 export const kindsOf = (step: Step): StepKind[] =>
   STEP_KINDS.filter(({ keys }) => keys.some((key) => step[key] !== undefined));
@@ -135,7 +163,7 @@ export function compileSteps(source: StepSource, files: LoopFiles): Loop {
     const to = steps[at + 1]?.id ?? END.complete;
     for (const on of skippable || when ? [...kind.on, "skipped"] : kind.on) edges.push({ from: id, to, on });
     const back = backOf(step, earlier);
-    if (kind.back && back) edges.push({ from: id, to: back.id, on: kind.back });
+    if (kind.back && back && traits.workspace === "branch") edges.push({ from: id, to: back.id, on: kind.back });
   }
 
   // The phase label is the branch loop's, which a read-only one may be running beside.

@@ -45,6 +45,8 @@ export interface Gate {
   /** `since` is by our clock, and `posted` by the tracker's; it stays null while the tracker cannot be reached. */
   request: { commit: string; since: string; posted: { id: string | null; at: string } | null } | null;
   replies: Reply[];
+  /** Each is a yes with other words beside it. They are read again with the next reply. */
+  nearlyYes?: Reply[];
   /** As read after the latest `execute`. `body` is null if it could not be read. */
   checklist: { body: string | null; editedAt: string | null } | null;
 }

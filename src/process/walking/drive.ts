@@ -2,10 +2,12 @@ import type { EffectsInFlight } from "../state/effects-in-flight.js";
 import type { NextAction } from "../state/position.js";
 import type { StepDraft } from "../step-draft.js";
 import { prepareEffect, start } from "./arming.js";
+import { keepsStatus } from "./commit-status.js";
 import { matchEffect } from "./conditions.js";
 import { judge } from "./exit-checks.js";
 import { decide, listen } from "./gate-decide.js";
 import { ask, commitForGate, pullGate, pushGate, retest } from "./gate-open.js";
+import { followsPull } from "./on-pull-request.js";
 import { commitBookkeeping, isSealed, openPull, push, pushEffect } from "./publish.js";
 import { startTurn } from "./turns.js";
 
@@ -45,6 +47,10 @@ export function drive(draft: StepDraft): void {
     const { next, visit } = state.position;
     // A claim by hand is still judged on an escalated item: its driver is the person whom it was escalated to.
     const claimed = draft.byHand && next === "judge" && state.hold?.kind === "escalated";
+    if (state.life === "complete" && state.branch.mayHaveMoved && keepsStatus(draft) && followsPull(draft)) {
+      state.branch.mayHaveMoved = false;
+      return draft.await({ type: "sync" });
+    }
     if (isIdle || state.life !== "live" || (state.hold && !claimed)) return;
     if (state.branch.mayHaveMoved && !draft.isReadOnly && NEEDS_FRESH_BRANCH.includes(next)) {
       const mergesBase = state.branch.mustCatchUp;

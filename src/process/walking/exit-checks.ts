@@ -2,15 +2,17 @@ import { filesFor } from "../hooks/artifacts.js";
 import { runExitChain } from "../hooks/exit.js";
 import type { HookInput, Verdict } from "../hooks/hook.js";
 import type { ResultOf } from "../inputs.js";
-import { backEdge } from "../loop.js";
+import { backEdge, reviewedNode } from "../loop.js";
 import type { Reply } from "../state/gate.js";
 import type { Inspection } from "../state/position.js";
 import type { StepDraft } from "../step-draft.js";
 import { findings } from "../words/findings.js";
 import { notices } from "../words/notices.js";
+import { blockersRemain } from "../words/reviews.js";
 import { notePassed } from "./final-checks.js";
 import { escalate } from "./holds.js";
 import { close, leave, nextToRun, nodeRecord, park, returnTo, returnUnchanged, sendBack } from "./pointer.js";
+import { openBlockers, postFindings } from "./reviews.js";
 import { returnOf } from "./unchanged-work.js";
 
 const FAILURES_IN_A_ROW = 3;
@@ -75,6 +77,8 @@ export function ran(draft: StepDraft, result: ResultOf<"ran">): void {
   for (const one of runs) draft.emit("tests.ran", { node: draft.node.id, ...one });
   if (result.purpose === "checks") position.visit.checks = run;
   else {
+    for (const { kind, text } of result.evidence.cautions)
+      draft.emit("tests.cautioned", { node: draft.node.id, commit, kind, text });
     tests.last = { ...run, ...result.evidence, commit, code: position.visit.inspection?.code ?? "", outdated: false };
     tests.failedEarlier = [...new Set([...tests.failedEarlier, ...result.evidence.failing])].slice(
       -FAILURES_REMEMBERED,
@@ -86,6 +90,9 @@ export function ran(draft: StepDraft, result: ResultOf<"ran">): void {
 export function judge(draft: StepDraft): void {
   const { state, node } = draft;
   if (node.run) return judgeCommand(draft, node.run);
+  if (node.panel && draft.loop.workspace === "read-only") postFindings(draft);
+  else if ((node.panel || node.verdict) && sendBackBlockers(draft)) return;
+  if (node.panel) return moveOn(draft, "pass");
   if (!state.position.visit.inspection) return inspect(draft);
   const verdict = runExitChain(hookInputOf(draft));
   if (verdict.needs === "tests") return runTests(draft);
@@ -160,6 +167,29 @@ export function sendBackFailure(draft: StepDraft, failure: Failure, limit = FAIL
   if (count >= limit) return escalate(draft, notices.failedInARow(count), failure.messages, failure);
   sendBack(draft, failure.messages.join("; "));
   tellOf(draft, failure);
+}
+
+/** False if the review leaves no blocker open. After the last round a person is asked, whose `resume` allows as many again. */
+function sendBackBlockers(draft: StepDraft): boolean {
+  const { node, loop } = draft;
+  const { failures } = draft.state.position;
+  const messages = openBlockers(draft);
+  const rounds = node.panel?.rounds ?? FAILURES_IN_A_ROW;
+  const round = (failures[node.id] ?? 0) + 1;
+  failures[node.id] = messages.length === 0 || round > rounds ? 0 : round;
+  if (messages.length === 0) return false;
+
+  recordBlock(draft, { messages });
+  const author = reviewedNode(loop, node.id);
+  if (author && round !== rounds) {
+    close(draft, "failed", messages.join("; ").slice(0, 500));
+    returnTo(draft, author.id);
+    tellOf(draft, { messages });
+  } else {
+    draft.go("turn");
+    escalate(draft, blockersRemain(round), messages);
+  }
+  return true;
 }
 
 /** An agent's node failed: its agent tries again. */

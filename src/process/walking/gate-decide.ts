@@ -1,4 +1,5 @@
 import { readGoal } from "../../reading/goal.js";
+import { isNearlyYes } from "../../reading/verdicts.js";
 import { adhocAnswerIn, approvalIn, isBareApproval } from "../hooks/answers.js";
 import { runExitChain } from "../hooks/exit.js";
 import { backEdge } from "../loop.js";
@@ -40,6 +41,9 @@ export function keepQuietly({ state }: StepDraft, reply: Reply, more?: { answers
   if (state.life === "live") state.agent.pending.push({ ...remarkOf(reply), quiet: state.gate !== null, ...more });
 }
 
+/** A yes that cannot approve is no question either. A reply in an inline thread waits for its answer there. */
+const needsNoTurn = (reply: Reply): boolean => !reply.verdict && !reply.inline && isNearlyYes(reply.text);
+
 export function decide(draft: StepDraft): void {
   const { state, gate } = draft;
   for (const reply of gate.replies.splice(0).sort(inTrackerOrder)) {
@@ -51,9 +55,15 @@ export function decide(draft: StepDraft): void {
   if (!latest) return draft.go("listen");
   if (gate.kind === "selection" && !select(draft, latest)) return;
 
-  const replies = gate.replies.splice(0);
+  const replies = [...(gate.nearlyYes?.splice(0) ?? []), ...gate.replies.splice(0)];
   const verdict = runExitChain(hookInputOf(draft, replies));
   if (gate.kind === "goal") return defineGoal(draft, replies, verdict.outcome);
+
+  if (gate.kind === "approval" && !verdict.outcome && replies.every(needsNoTurn)) {
+    gate.nearlyYes = replies;
+    draft.say(notices.nearlyYes, latest.thread);
+    return draft.go("listen");
+  }
 
   const saysMore = (reply: Reply) => gate.kind !== "selection" && !isBareApproval(reply);
   const remarks = verdict.outcome

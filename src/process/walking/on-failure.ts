@@ -25,7 +25,8 @@ export function gaveUp(draft: StepDraft, key: number, result: ResultOf<"failed">
   logFailure(draft, key, result);
   draft.emit("effect.failed", { effect, error });
   if (effect === "push") draft.state.branch.refusal = error;
-  if (!awaited && (effect === "push" || effect === "pull")) draft.say(notices.failed(effect, error));
+  if (!awaited && ["push", "pull", "review", "commit-status"].includes(effect))
+    draft.say(notices.failed(effect, error));
 }
 
 /** The effect that the walk waited for failed for good. A gate opens without its request; the rest needs a person. */

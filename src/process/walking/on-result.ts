@@ -10,16 +10,21 @@ import { asked, pullReady, recorded } from "./gate-open.js";
 import { delayed, gaveUp, stuck } from "./on-failure.js";
 import { pullOpened, pushed } from "./publish.js";
 import { squashed } from "./refused-push.js";
+import { panelEnded, reviewerTurned } from "./reviews.js";
 import { bill, turned } from "./turns.js";
 
 type Progress = ResultOf<"queued" | "started" | "delayed">;
-type Outcome = Exclude<Result, Progress | ResultOf<"left-out" | "auto-merge-stopped">>;
+type Outcome = Exclude<Result, Progress | ResultOf<"reviewed" | "left-out" | "auto-merge-stopped">>;
 
 export function takeResult(draft: StepDraft, key: number, result: Result): void {
   const { state } = draft;
   const awaited = state.effects.awaiting?.key === key ? state.effects.awaiting : null;
   if (result.type === "left-out") return tellLeftOut(draft, result.leftOut);
   if (result.type === "auto-merge-stopped") return draft.say(notices.autoMergeStopped, draft.pullThread);
+  if (result.type === "reviewed") {
+    bill(draft, result);
+    return awaited ? reviewerTurned(draft, result) : undefined;
+  }
   if (result.type === "delayed") delayed(draft, key, result);
   if (result.type === "queued" || result.type === "started" || result.type === "delayed") {
     if (awaited) noteProgress(draft, awaited, result);
@@ -70,6 +75,8 @@ function goOn(draft: StepDraft, result: Outcome): void {
       return notPlaced(draft, result);
     case "turned":
       return turned(draft, result);
+    case "panel-ended":
+      return panelEnded(draft, result.fault);
     case "inspected":
       return inspected(draft, result.inspection);
     case "matched":

@@ -114,6 +114,7 @@ export function close(draft: StepDraft, outcome: string, note?: string): void {
     (state.spend.secondsByNode[id] ?? 0) + Math.max(0, Date.parse(draft.now) - Date.parse(record.enteredAt)) / 1000;
   state.position.leftAt[id] = draft.tip.commit;
   state.position.outdated = state.position.outdated.filter((node) => node !== id);
+  for (const reply of state.gate?.nearlyYes ?? []) state.agent.pending.push({ ...remarkOf(reply), quiet: true });
   state.agent.pending.push(...(state.gate?.replies ?? []).map(remarkOf));
   state.agent.pending = state.agent.pending.filter((message) => message.kind !== "findings");
 }

@@ -15,6 +15,7 @@ import { type Answer, answerInThreads } from "./answers.js";
 import { block } from "./exit-checks.js";
 import { nextToRun, park, sendBack } from "./pointer.js";
 import { reported } from "./read-only.js";
+import { recordReview, startPanel } from "./reviews.js";
 import { dropConversation, faulted } from "./turn-faults.js";
 import { returnOf } from "./unchanged-work.js";
 import { workChanged } from "./work-changed.js";
@@ -28,17 +29,20 @@ export function startTurn(draft: StepDraft): void {
   const { state, rules } = draft;
   const node = draft.isRelay ? null : draft.node;
   const isReviewer = node?.isReviewer === true;
+  const own = (state.arming?.mode !== "by-hand" && state.arming?.agent) || rules.agents.default;
+  const agent =
+    node?.agent ?? rules.agents.stages[node?.stage ?? ""] ?? (isReviewer ? rules.agents.critic : null) ?? own;
+  if (node?.panel) return startPanel(draft, agent);
   // A reviewer hears only what is meant for it. The rest keeps until the agent that does the work is back.
   const [heard, kept] = [true, false].map((hears) =>
     state.agent.pending.filter((message) => (!isReviewer || isForReviewer(message)) === hears),
   ) as [AgentMessage[], AgentMessage[]];
   state.agent.pending = [...heard, ...kept];
   state.agent.inPrompt = heard.length;
-  const own = (state.arming?.mode !== "by-hand" && state.arming?.agent) || rules.agents.default;
   draft.await({
     type: "turn",
     node: node?.id ?? "relay",
-    agent: node?.agent ?? rules.agents.stages[node?.stage ?? ""] ?? (isReviewer ? rules.agents.critic : null) ?? own,
+    agent,
     fresh: node?.session === "fresh",
     tip: draft.tip,
     merge: isReviewer || state.gate ? null : (state.branch.toMerge?.commit ?? null),
@@ -49,11 +53,11 @@ export function startTurn(draft: StepDraft): void {
 }
 
 /** A turn costs what it costs even when its result is stale. */
-export function bill(draft: StepDraft, result: Turned): void {
+export function bill(draft: StepDraft, result: Turned | ResultOf<"reviewed">): void {
   const { node, usage } = result;
   if (!usage) return;
   // Waiting for the provider must not use up the item's turns.
-  const turns = "fault" in result && ["usage-limit", "outage"].includes(result.fault.kind) ? 0 : 1;
+  const turns = "fault" in result && ["usage-limit", "outage"].includes(result.fault?.kind ?? "") ? 0 : 1;
   if (turns === 0 && !usage.usd && !usage.inputTokens && !usage.outputTokens) return;
   const sum = (a: number | null | undefined, b: number | null) => (b === null ? (a ?? null) : (a ?? 0) + b);
   const add = (spent: Spent | null | undefined, more: Usage): Spent => ({
@@ -99,6 +103,7 @@ export function turned(draft: StepDraft, result: Turned): void {
     updateDescription(state, parts, changedCode);
   if (state.position.next === "answer") return answered(draft, answer, refused, work);
   state.agent.report = report;
+  if (draft.hasPointer && draft.node.verdict) recordReview(draft, node, result.findings, report);
   state.agent.isReportPosted = answer.text === "";
   if (refused.length > 0 && (draft.isRelay || hasQuestion(report)))
     state.agent.pending.push({ kind: "findings", messages: refused });

@@ -1,8 +1,9 @@
 import { matchesAny } from "../globs.js";
+import { noteChanges } from "../state/reviews.js";
 import type { StepDraft } from "../step-draft.js";
 
-/** The work itself changed, so nothing that was judged of it still holds. */
-export function workChanged(draft: StepDraft, paths: string[]): void {
+/** The work itself changed, so nothing that was judged of it still holds. Only `besidesBase` is news to a reviewer. */
+export function workChanged(draft: StepDraft, paths: string[], besidesBase = paths): void {
   const { branch, tests, position, approvals, arming } = draft.state;
   const { dir, specOffBranch } = draft.branchInfo;
   const code = paths.filter((path) => !path.startsWith(`${dir}/`));
@@ -15,6 +16,8 @@ export function workChanged(draft: StepDraft, paths: string[]): void {
   evidence.dropped = evidence.dropped.filter(({ path }) => !paths.includes(path));
   if (isCode) evidence.hasCode = null;
   Object.assign(position.visit, { repeat: null, inspection: null, checks: null });
+
+  for (const review of draft.state.reviews) noteChanges(review, besidesBase, dir);
 
   const approved = Object.keys(approvals.files).filter((name) => paths.includes(`${dir}/${name}`));
   approvals.changedSince = [...new Set([...approvals.changedSince, ...approved])];

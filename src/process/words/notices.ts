@@ -80,6 +80,8 @@ export const notices = {
       notices.answer(report),
       "It changed files, so the work goes through its checks again before I ask once more.",
     ),
+  nearlyYes:
+    "I cannot be sure that this approves. Reply `approved`, or `changes requested`, and what you wrote goes with your answer.",
   undecided: `That neither approves nor requests changes, so the gate is still open. ${HOW_TO_APPROVE}`,
   noGoal: "I found no goal in that. Write `Goal:` with a sentence, then `Success criteria:` with a list under it.",
 

@@ -42,7 +42,7 @@ export function request(draft: StepDraft): string {
       ? ` on ${code(state.branch.pushedInstead ?? draft.branchInfo.branch)}`
       : "";
   const cautions = cautionsOf(state);
-  const hasEvidence = gate.again || state.tests.last || cautions.length > 0;
+  const hasEvidence = gate.again || state.tests.last || state.reviews.length > 0 || cautions.length > 0;
   const body = paragraphs(
     gate.kind === "review" ? "### Ready for your review" : `### Approval needed: \`${node.id}\``,
     state.pullRequest.reopenedBy &&

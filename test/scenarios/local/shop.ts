@@ -22,7 +22,8 @@ export function shop(config = {}) {
     box = scratch({ keep: true });
     agent = scriptedAgent(box);
     const define = { scripted: { command: agent.command } };
-    loop = theLoop(box, { agents: { default: "scripted", define }, ...config }, { keep: true });
+    const usual = { agents: { default: "scripted", define } };
+    loop = theLoop(box, { ...usual, ...(typeof config === "function" ? config(usual) : config) }, { keep: true });
     await loop.start();
   });
   afterAll(async () => {

@@ -55,6 +55,8 @@ export function harness({ kind, url, api, tokens, space, dialect, more = {} }) {
           author: user?.login ?? null,
           body,
         })),
+      /** As the forge's API gives them. */
+      reviews: (pull) => list(at(`/pulls/${pull}/reviews`)),
       /** A pull request's inline comments, oldest first. */
       inlineComments: (pull) => dialect.inlineComments({ call, list, at, pull }),
       reactions: async (id) =>
