@@ -17,16 +17,8 @@ export async function simulate(seed, db) {
   const random = chance(seed);
   const layout = layoutOf(seed);
   const git = simulatedGit();
-  const forge = simulatedForge(
-    git,
-    random,
-    layout,
-    {
-      a: "a",
-      ...(random.odds(0.7) && { ".the-loop/harness-config.yaml": "" }),
-    },
-    layout,
-  );
+  const files = { a: "a", ...(random.odds(0.7) && { ".the-loop/harness-config.yaml": "" }) };
+  const forge = simulatedForge(git, random, files, layout);
   const store = createStore(db);
   const lists = { said: [], verdicts: [], late: [], errors: [], prompts: [], story: [] };
   const settings = { rules: rulesWith(someLoop(random)), rulesAt: new Map() };
