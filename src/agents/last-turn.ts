@@ -12,6 +12,8 @@ const lastTurn = z.object({
   /** The conversation's running total of cost before and after that turn. */
   usdBefore: z.number(),
   usdAfter: z.number(),
+  /** The hosts that the agent has been refused. Most programs hide the reason, so the next prompt names the new ones. */
+  refused: z.array(z.object({ host: z.string(), entry: z.string(), isNew: z.boolean() })).default([]),
 });
 
 export type LastTurn = z.infer<typeof lastTurn>;

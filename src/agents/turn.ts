@@ -1,4 +1,5 @@
 import type { TurnRequest, TurnResult } from "../engine/ports/agents.js";
+import type { RefusedHost } from "../process/facts.js";
 import { itemPaths } from "../workspace/layout.js";
 import { type Observer, waitBriefly } from "./agent-process.js";
 import { initialize, setModelAndMode } from "./conversation.js";
@@ -23,6 +24,8 @@ export interface TurnSettings extends AgentSettings, TurnLimits {
   askPermission?: ((request: { title: string }) => Promise<boolean>) | undefined;
 }
 
+const HOSTS_REMEMBERED = 50;
+
 /** Runs one turn on the entry's process, or on one that it starts there. It throws only before any agent is spoken to. */
 export async function runTurn(
   settings: TurnSettings,
@@ -46,6 +49,8 @@ export async function runTurn(
   let answer: Promise<PromptResponse> | undefined;
   let response: PromptResponse | undefined;
   let usdBefore = 0;
+  const refusedEarlier = earlier?.refused ?? [];
+  const refusedHosts: RefusedHost[] = [];
 
   const observer: Observer = {
     active: timer.active,
@@ -90,16 +95,31 @@ export async function runTurn(
     }
     const save = (usdAfter: number) => {
       live.usd = usdAfter;
+      refusedHosts.push(...live.process.takeRefused());
       if (!lastTurnFile) return;
+      const refused = [
+        ...refusedEarlier.map((one) => ({ ...one, isNew: one.isNew && !answer })),
+        ...refusedHosts
+          .filter(({ entry }) => !refusedEarlier.some((one) => one.entry === entry))
+          .map((one) => ({ ...one, isNew: true })),
+      ].slice(-HOSTS_REMEMBERED);
       // A turn that is stopped in good order is billed for itself.
       const billed = signal.aborted && answer ? usdAfter : usdBefore;
-      writeLastTurn(lastTurnFile, { key: request.key, conversation: opened.id, isNew, usdBefore: billed, usdAfter });
+      writeLastTurn(lastTurnFile, {
+        key: request.key,
+        conversation: opened.id,
+        isNew,
+        usdBefore: billed,
+        usdAfter,
+        refused,
+      });
     };
     save(usdBefore);
 
     await timer.guard(setModelAndMode(live.process, launch, opened));
     const given = await timer.guard(timer.pauseFor(request.prompt(isNew)));
-    const prompt = typeof given === "string" ? { text: given } : given;
+    const asked = typeof given === "string" ? { text: given } : given;
+    const prompt = { ...asked, text: asked.text + words.refusedHosts(refusedEarlier.filter((one) => one.isNew)) };
     addToTranscript("prompt", redact(prompt.text));
     const { agent } = live.process;
     answer = agent
@@ -112,8 +132,8 @@ export async function runTurn(
       return output.report((await timer.guard(answer)).stopReason);
     } catch (error) {
       // An agent that is asked to stop tells what it has spent.
-      const asked = error instanceof Fault && !response && agent.notify("session/cancel", { sessionId: opened.id });
-      await waitBriefly(Promise.allSettled([asked, answer]));
+      const cancelled = error instanceof Fault && !response && agent.notify("session/cancel", { sessionId: opened.id });
+      await waitBriefly(Promise.allSettled([cancelled, answer]));
       throw error;
     } finally {
       output.flush();
@@ -137,5 +157,10 @@ export async function runTurn(
   const tokens = launch.preset?.countsLastRequest && output.usedTools() ? null : response?.usage;
   // An agent that never answered may not have kept the prompt, and only a conversation's first holds the ticket.
   if ("fault" in outcome && conversation !== wanted && !output.hasBegun()) conversation = null;
-  return { conversation, usage: usageOf(tokens, usdBefore, output.totalUsd()), ...outcome };
+  return {
+    conversation,
+    usage: usageOf(tokens, usdBefore, output.totalUsd()),
+    ...(refusedHosts.length > 0 && { refusedHosts }),
+    ...outcome,
+  };
 }

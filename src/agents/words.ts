@@ -1,3 +1,5 @@
+import type { RefusedHost } from "../process/facts.js";
+import { words as networkWords } from "../workspace/network/words.js";
 import { keysOf, type Preset } from "./presets.js";
 
 const either = (names: string[]) => new Intl.ListFormat("en", { type: "disjunction" }).format(names);
@@ -5,6 +7,8 @@ const minutes = (count: number) => `${count} minute${count === 1 ? "" : "s"}`;
 const quoting = (lead: string, text: string) => (text.trim() ? `\n\n${lead}\n${text.trim()}` : "");
 
 export const words = {
+  refusedHosts: (hosts: RefusedHost[]) =>
+    hosts.length > 0 ? `\n\n## Refused in your last turn\n${hosts.map(networkWords.refused).join("\n")}\n` : "",
   unknownAgent: (name: string, known: string[]) =>
     `There is no agent called "${name}". Choose ${either(known)}, or add it under agents.define in the config.`,
   noCommand: (name: string) => `agents.define.${name} does not say what to run. Give it a preset or a command.`,

@@ -139,6 +139,13 @@ export interface TurnFault {
   retryAt?: string;
 }
 
+/** A host that a sandbox asked for in vain. */
+export interface RefusedHost {
+  host: string;
+  /** The entry of `sandbox.allowedDomains` that would allow it. */
+  entry: string;
+}
+
 export interface RunResult {
   ok: boolean;
   /** The command that failed, which may be the set-up, or else the last one. */

@@ -6,6 +6,7 @@ import type {
   Finding,
   Pull,
   Refusal,
+  RefusedHost,
   RepoConfig,
   Review,
   RunResult,
@@ -117,6 +118,7 @@ export type Result =
   | { type: "queued" }
   | { type: "started" }
   // Found on the way, and to be told.
+  | { type: "hosts-refused"; hosts: RefusedHost[] }
   | { type: "left-out"; leftOut: LeftOut[] }
   | { type: "auto-merge-stopped" }
   // It failed, and will be tried again.

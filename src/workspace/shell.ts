@@ -1,7 +1,7 @@
 import { closeSync, openSync, writeSync } from "node:fs";
 import { finished } from "node:stream/promises";
 import { setTimeout as delay } from "node:timers/promises";
-import type { RunResult } from "../process/facts.js";
+import type { RefusedHost, RunResult } from "../process/facts.js";
 import { words as networkWords } from "./network/words.js";
 import type { Sandbox, SandboxSpec } from "./sandbox.js";
 import { words } from "./words.js";
@@ -21,6 +21,7 @@ interface Options {
   minutes: number;
   /** Adds to what the file holds, in place of starting it anew. */
   appends?: boolean;
+  onRefused?(hosts: RefusedHost[]): Promise<void>;
   beforeEach?(): Promise<void>;
 }
 
@@ -31,7 +32,7 @@ const endOf = (output: string) =>
     : words.startCut + output.slice(words.startCut.length - REPORTED).replace(/^[\udc00-\udfff]/, "");
 
 async function runOne(
-  { sandbox, spec, minutes }: Options,
+  { sandbox, spec, minutes, onRefused }: Options,
   command: string,
   keep: (text: string) => void,
   signal: AbortSignal,
@@ -71,6 +72,7 @@ async function runOne(
   signal.throwIfAborted();
   const stopped = overran ? words.overran(minutes) : await child.overCap();
   const refusedHosts = child.network?.takeRefused() ?? [];
+  if (refusedHosts.length > 0) await onRefused?.(refusedHosts);
   const notes = [...refusedHosts.map(networkWords.refused), ...(stopped ? [stopped] : [])].join("\n");
   if (notes) {
     keep(`\n${notes}\n`);

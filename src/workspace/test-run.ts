@@ -18,7 +18,7 @@ export async function runOnCleanCopy(
   signal: AbortSignal,
 ): ReturnType<Workspace["run"]> {
   const { home, minutes } = options;
-  const { item, repo, services } = mirror.site;
+  const { item, repo, services, onRefused } = mirror.site;
   const { runs, output } = itemPaths(home, item);
   const sandbox = byHand ? options.sandbox.unconfined() : options.sandbox;
   await requireSandbox(sandbox);
@@ -38,7 +38,10 @@ export async function runOnCleanCopy(
     }
     const spec = { ...access, home: folders.home, services };
     const beforeEach = report ? () => deleteReports(folders.checkout, report) : undefined;
-    const result = await createShell({ sandbox, spec, output, appends: true, minutes, beforeEach })(commands, signal);
+    const result = await createShell({ sandbox, spec, output, appends: true, minutes, beforeEach, onRefused })(
+      commands,
+      signal,
+    );
     return report ? { ...result, reports: await readReports(folders.checkout, report) } : result;
   } finally {
     await remove(runs);

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { codeRepoOf } from "../../process/code-repo.js";
-import type { Tip } from "../../process/facts.js";
+import type { RefusedHost, Tip } from "../../process/facts.js";
 import type { Result } from "../../process/inputs.js";
 import { refOf } from "../../process/ref.js";
 import { isSteeredByAnyone } from "../../process/state/arming.js";
@@ -57,6 +57,7 @@ export class ItemAccess {
         ? { base: branchInfo.baseCommit, baseBranch: branchInfo.base, inputs: commands?.setupInputs ?? [] }
         : undefined,
       services: commands?.services,
+      onRefused: (hosts) => this.noteRefused(hosts),
       report: commands?.report,
       instructions: branchInfo?.config.instructions,
     });
@@ -74,6 +75,9 @@ export class ItemAccess {
     if (!this.state.branch.tip) throw new Error(`${this.state.ref} has no commit`);
     return this.state.branch.tip;
   }
+
+  /** Only an effect runs anything that could be refused. */
+  async noteRefused(_hosts: RefusedHost[]): Promise<void> {}
 
   /** Files of the spec folder, by name: at `tip`, or else as they stand now. */
   async specFiles(names: string[], tip?: Tip): Promise<Record<string, string | null>> {
@@ -105,6 +109,10 @@ export class EffectContext extends ItemAccess {
   get key(): string {
     const { ref, key, createdAt } = this.job;
     return createHash("sha256").update(`${ref} ${key} ${createdAt}`).digest("hex").slice(0, 20);
+  }
+
+  override async noteRefused(hosts: RefusedHost[]): Promise<void> {
+    await this.report({ type: "hosts-refused", hosts });
   }
 
   async inSlot<T>(work: () => Promise<T>): Promise<T> {

@@ -57,6 +57,7 @@ export async function converse(context: EffectContext, effect: Turn, { copy, ser
   const result = await ports.agents.turn(request, context.signal);
   // On an open network its services would hold the ports that those of the test run need.
   if (services) await ports.agents.release(state.ref);
+  if (result.refusedHosts) await context.noteRefused(result.refusedHosts);
   const unstarted = "fault" in result && result.fault.kind === "setup";
   const ran = {
     ...turned(effect),

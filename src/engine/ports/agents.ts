@@ -1,4 +1,4 @@
-import type { Service, TurnFault, Usage } from "../../process/facts.js";
+import type { RefusedHost, Service, TurnFault, Usage } from "../../process/facts.js";
 
 export interface Picture {
   /** Where `share` put it, for an agent that takes no pictures in a prompt. */
@@ -38,6 +38,7 @@ export type TurnResult = {
   conversation: string | null;
   /** This turn's own share, however the agent counts. */
   usage: Usage;
+  refusedHosts?: RefusedHost[];
 } & ({ report: string } | { fault: TurnFault });
 
 export interface TranscriptEntry {

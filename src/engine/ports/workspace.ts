@@ -1,5 +1,5 @@
 import type { Blend, ChangedFile, ReportFile } from "../../process/evidence/facts.js";
-import type { FileChange, Refusal, RunResult, Service, Tip } from "../../process/facts.js";
+import type { FileChange, Refusal, RefusedHost, RunResult, Service, Tip } from "../../process/facts.js";
 
 export interface Remote {
   /** A clone URL with no credential in it, or the path of a local repository. */
@@ -35,6 +35,8 @@ export interface Site {
   signOff?: boolean;
   /** Lets set-ups share their results. `base` is a commit of `baseBranch`, and `inputs` are `commands.setupInputs`. */
   setup?: { base: string; baseBranch: string; inputs: string[] };
+  /** Told of the hosts that a set-up or a test run could not reach. */
+  onRefused?(hosts: RefusedHost[]): Promise<void>;
   /** Started for each command of a test run. */
   services?: Service[];
   /** The glob of the test reports. New ones in the checkout are not the agent's work. */

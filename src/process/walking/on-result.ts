@@ -14,11 +14,16 @@ import { panelEnded, reviewerTurned } from "./reviews.js";
 import { bill, turned } from "./turns.js";
 
 type Progress = ResultOf<"queued" | "started" | "delayed">;
-type Outcome = Exclude<Result, Progress | ResultOf<"reviewed" | "left-out" | "auto-merge-stopped">>;
+type Outcome = Exclude<Result, Progress | ResultOf<"reviewed" | "hosts-refused" | "left-out" | "auto-merge-stopped">>;
 
 export function takeResult(draft: StepDraft, key: number, result: Result): void {
   const { state } = draft;
   const awaited = state.effects.awaiting?.key === key ? state.effects.awaiting : null;
+  if (result.type === "hosts-refused") {
+    for (const refused of result.hosts)
+      draft.emit("network.refused", { ...refused, setting: "sandbox.allowedDomains" });
+    return;
+  }
   if (result.type === "left-out") return tellLeftOut(draft, result.leftOut);
   if (result.type === "auto-merge-stopped") return draft.say(notices.autoMergeStopped, draft.pullThread);
   if (result.type === "reviewed") {

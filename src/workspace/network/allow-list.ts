@@ -1,12 +1,6 @@
 import ipaddr from "ipaddr.js";
 import { type Endpoint, matchesHost, parseHostPattern, showEndpoint } from "../../hosts.js";
-
-/** A host that a sandbox asked for in vain. */
-export interface RefusedHost {
-  host: string;
-  /** The entry of `sandbox.allowedDomains` that would allow it. */
-  entry: string;
-}
+import type { RefusedHost } from "../../process/facts.js";
 
 export const isListed = (list: string[], endpoint: Endpoint): boolean =>
   list.some((pattern) => matchesHost(pattern, endpoint));

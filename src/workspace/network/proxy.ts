@@ -8,8 +8,9 @@ import { Server as ProxyChain, type PrepareRequestFunctionResult as Route } from
 import type { Dispatcher } from "undici";
 import { type Endpoint, endpointOf, showEndpoint } from "../../hosts.js";
 import { proxyFor } from "../../outbound.js";
+import type { RefusedHost } from "../../process/facts.js";
 import type { Registry } from "../registries/registry.js";
-import { isListed, permittedAddresses, type RefusedHost, refusalOf } from "./allow-list.js";
+import { isListed, permittedAddresses, refusalOf } from "./allow-list.js";
 import { forward, hasBody, passedHeaders, refuse } from "./forward.js";
 import { readFromRegistry, registryAt } from "./registry-relay.js";
 import { words } from "./words.js";

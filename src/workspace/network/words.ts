@@ -1,4 +1,4 @@
-import type { RefusedHost } from "./allow-list.js";
+import type { RefusedHost } from "../../process/facts.js";
 
 /** What a program in the sandbox is told in place of a reply. */
 export const words = {

@@ -1,7 +1,6 @@
 import type { Readable, Writable } from "node:stream";
-import type { Service } from "../../process/facts.js";
+import type { RefusedHost, Service } from "../../process/facts.js";
 import type { Caps } from "../caps/caps.js";
-import type { RefusedHost } from "../network/allow-list.js";
 import type { Registry } from "../registries/registry.js";
 
 /** One command, and what it may see beyond the system's programs and the toolchains. */

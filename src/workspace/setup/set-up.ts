@@ -45,12 +45,12 @@ interface Source {
 const beingMade = new Map<string, Promise<unknown>>();
 
 export function setUpFor(mirror: Mirror, { home, sandbox, minutes, cacheMb }: SetupOptions): SetUp {
-  const { item, repo, specs, setup: settings } = mirror.site;
+  const { item, repo, specs, setup: settings, onRefused } = mirror.site;
   const results = new SetupResults(home);
 
   function runIn(folders: Folders, { command, output }: SetupRequest, isBaseSetup: boolean, signal: AbortSignal) {
     const spec = { ...itemAccess(home, item, repo, folders), home: folders.home, isBaseSetup };
-    return createShell({ sandbox, spec, output, minutes })([command], signal);
+    return createShell({ sandbox, spec, output, minutes, onRefused })([command], signal);
   }
 
   // Without a sandbox a set-up may leave its work in the operator's own home, where no copy would find it.
