@@ -41,6 +41,7 @@ export async function defaultRepoConfig(read: Repository["read"]): Promise<strin
 export function repoConfigText(
   { setup, setupInputs = [], test, report }: Commands,
   record: "branch" | "aside" = "branch",
+  status = false,
 ): string {
   const value = (command: string | null) => stringify(command, { lineWidth: 0, blockQuote: false }).trim();
   return `# How the-loop works in this repository. It reads this file from the base branch, never from an agent's.
@@ -66,6 +67,8 @@ commands:
 workflow:
   # Each item's documents and log go on its branch. With aside, a pull request holds only the change.
   record: ${record}
+  # A commit status named the-loop is pending until the last gate is approved. Branch protection can require it.
+  ${status ? "" : "# "}status: true
   # specDir: docs/specs
   # branch: "agent/{number}-{slug}"
   # signOff: true

@@ -49,6 +49,10 @@ export const repoSchema = z
         .array(z.enum(PHASES))
         .default([...PHASES])
         .describe("The phases that get a label."),
+      status: z
+        .boolean()
+        .default(false)
+        .describe("Keep a [commit status](reviews.md#the-commit-status) that branch protection can require."),
       testPaths: z
         .array(text)
         .optional()

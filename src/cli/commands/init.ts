@@ -22,6 +22,7 @@ import {
   failures,
   forgeChecks,
   gitCheck,
+  maySetStatus,
   peopleOn,
   sandboxCheck,
   sandboxOf,
@@ -63,8 +64,14 @@ export default async function init(options: Options & { yes?: boolean }): Promis
     registries: await chooseRegistries(before, root, found.suites, ask),
   });
   // Nothing is written until every question is answered and the result is known to load.
-  parseOperatorConfig(operator.text, file);
-  const repoFiles = writeConfig(join(root, REPO_CONFIG_FILE), "harness-config", repoConfigText(commands, record), []);
+  const settings = parseOperatorConfig(operator.text, file);
+  const status = !own && forge !== null && (await maySetStatus(settings, forge.repo));
+  const repoFiles = writeConfig(
+    join(root, REPO_CONFIG_FILE),
+    "harness-config",
+    repoConfigText(commands, record, status),
+    [],
+  );
   const files = [...writeConfig(file, "cli-config", operator.text, operator.changes), ...repoFiles];
 
   const { config } = loadConfig(process.env, file);
@@ -115,7 +122,7 @@ function findAgent(config: OperatorConfig): string | null {
 
 function whatToComment({ trackers, routing }: OperatorConfig, { kind, repo }: FoundForge): string {
   const tickets = adapterOf(kind).ticketsUrl(trackers[kind], repo.slice(kind.length + 1));
-  const ways = (["do", "start"] as const).flatMap((name) => {
+  const ways = (["do", "plan", "start"] as const).flatMap((name) => {
     const keyword = keywordFor(routing.control.keywords, name);
     return keyword ? [`\`${keyword}\` ${words.next.ways[name]}`] : [];
   });

@@ -76,6 +76,15 @@ export function variableChecks({ webhooks, repos, trackers, notifications, datab
 export const peopleOn = (kind: Kind, { authorizedUsers }: OperatorConfig["routing"]): string[] =>
   authorizedUsers.map((user) => user.replace(/^.*:/, "")).filter((login) => isAuthorized(login, kind, authorizedUsers));
 
+/** False too if the forge cannot be asked, which `forgeChecks` reports. */
+export async function maySetStatus(config: OperatorConfig, repo: string): Promise<boolean> {
+  try {
+    return (await createSources(config.trackers, process.env)(repo).codeHost?.forge?.maySetStatus()) ?? false;
+  } catch {
+    return false;
+  }
+}
+
 export async function forgeChecks(config: OperatorConfig, repo: string): Promise<Check[]> {
   const kind = kindOf(repo);
   const users = config.routing.authorizedUsers;

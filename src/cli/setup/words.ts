@@ -104,7 +104,8 @@ export const words = {
     start: "Start the daemon, or restart it if it runs: the-loop start",
     comment: (tickets: string, ways: string[], people: string[]) =>
       `Then, ${people.length ? `as ${people.join(" or ")}, ` : ""}on a ticket at ${tickets}, comment ${ways.join(", or ")}.`,
-    ways: { do: "for a small task", start: "for the whole process" },
-    local: 'Give it a task: the-loop run "describe a small task" (add --loop work-item for the whole process)',
+    ways: { do: "for a small task", plan: "for a plan to approve and two reviews", start: "for the whole process" },
+    local:
+      'Give it a task: the-loop run "describe a small task" (add --loop plan for a plan and reviews, or --loop work-item for the whole process)',
   },
 };

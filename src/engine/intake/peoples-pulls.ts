@@ -1,14 +1,13 @@
 import { LoopError, messageOf } from "../../errors.js";
 import type { Pull } from "../../process/facts.js";
 import { statusDescriptions } from "../../process/words/reviews.js";
+import { isOwn } from "../../reading/markers.js";
 import type { Forge } from "../ports/code-host.js";
 import type { Activity } from "../ports/feed.js";
 import type { Ports } from "../ports/ports.js";
 
 /** Comments wait for a read to end, so a long list is spread over several. */
 const WORKING_MS = 3000;
-
-const isOurs = ({ fork, branch }: Pull) => fork === null && branch.startsWith("the-loop/");
 
 /** With `workflow.status`, gives success to people's own pull requests, so that requiring the status holds up only ours. */
 export class PeoplesPulls {
@@ -67,9 +66,18 @@ export class PeoplesPulls {
     }
   }
 
+  /** One that we have only just opened is not in the store yet, but its text is marked. */
+  private async isOurs({ number, fork }: Pull): Promise<boolean> {
+    if (fork !== null) return false;
+    const owner = await this.ports.store.ownerOf(this.repo, number);
+    const state = owner ? await this.ports.store.state(owner) : null;
+    if (state?.pullRequest.current?.number === number && state.branch.info?.isOthersPull === false) return true;
+    return isOwn((await this.forge.asTicket(number)).body);
+  }
+
   /** A status belongs to a commit, and anyone can open a pull request of one that still waits at our gate. */
   private async pass(pull: Pull): Promise<void> {
-    if (pull.state !== "open" || isOurs(pull) || (await this.forge.hasStatus(pull.head))) return;
+    if (pull.state !== "open" || (await this.forge.hasStatus(pull.head)) || (await this.isOurs(pull))) return;
     await this.forge.setStatus(pull.head, { state: "success", description: statusDescriptions.notOurs });
   }
 }

@@ -4,6 +4,7 @@ import { STATE_FILE } from "../state-file.js";
 import type { StepDraft } from "../step-draft.js";
 import { history } from "../words/history.js";
 import { notices } from "../words/notices.js";
+import { keepsStatus, movedAfterApproval } from "./commit-status.js";
 import { askAgain } from "./holds.js";
 import { sendBack } from "./pointer.js";
 import { workChanged } from "./work-changed.js";
@@ -23,7 +24,8 @@ export function synced(draft: StepDraft, result: ResultOf<"synced">): void {
     // By hand, committing the files that were shown changes the commit and nothing else.
     if (draft.byHand && result.changed.length === 0) return;
     draft.emit("branch.moved", { commit: result.tip.commit });
-    moved(draft, result.changed);
+    moved(draft, result.changed, result.besidesBase);
+    if (state.life === "complete" && keepsStatus(draft)) movedAfterApproval(draft, result.isCleanMerge === true);
   }
   if (result.leftOut) redo(draft, result.leftOut);
   if (!result.conflictingBase) return;
@@ -42,10 +44,10 @@ function redo(draft: StepDraft, { from, to, paths }: NonNullable<ResultOf<"synce
 }
 
 /** A person changed the work, so an open gate no longer shows it. */
-function moved(draft: StepDraft, paths: string[]): void {
+function moved(draft: StepDraft, paths: string[], besidesBase?: string[]): void {
   const { state } = draft;
   const changed = state.branch.hasWork;
-  workChanged(draft, paths);
+  workChanged(draft, paths, besidesBase);
   if (state.gate?.kind === "selection" || state.gate?.kind === "goal") state.branch.hasWork = changed;
   else if (state.gate && state.life === "live") {
     state.gate.again ||= state.gate.request !== null;
@@ -68,8 +70,8 @@ export function saved(draft: StepDraft, result: ResultOf<"saved">): void {
   }
   // The spec folder and the labels stay as they were when the branch was prepared.
   if (result.config) {
-    const { ignoreChecks, signOff } = result.config.workflow;
-    const workflow = { ...draft.branchInfo.config.workflow, ignoreChecks, signOff };
+    const { ignoreChecks, signOff, status } = result.config.workflow;
+    const workflow = { ...draft.branchInfo.config.workflow, ignoreChecks, signOff, status };
     draft.branchInfo.config = { ...result.config, workflow };
   }
   if (result.branch && draft.branchInfo.byHand) draft.branchInfo.branch = result.branch;
