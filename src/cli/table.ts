@@ -233,6 +233,19 @@ export const COMMANDS: Record<string, CommandEntry[]> = {
       load: () => import("./commands/graph/skip.js"),
     },
     {
+      usage: "graph allow <item>",
+      help: "let this item's agent change protected files",
+      flags: [
+        { flags: "--path <file...>", help: "their paths from the repository's root", required: true },
+        reason,
+        actor,
+        pr,
+        repo,
+        format,
+      ],
+      load: () => import("./commands/graph/allow.js"),
+    },
+    {
       usage: "graph force <item>",
       help: "move the pointer, and record the move as forced",
       flags: [{ flags: "--to <node>", help: "the node to move to", required: true }, reason, actor, pr, repo, format],

@@ -57,6 +57,13 @@ export const words = {
   emptyReason: "A reason is needed: it goes on the ticket and into the record.",
 
   escalated: (why: string) => `${why} The item is escalated until a claim passes or a person resumes it.`,
+  noPaths: "Name at least one protected file.",
+  notAFile: (path: string) => `${path} does not name one file. Give its path from the repository's root, with no glob.`,
+  neverAllowed: (path: string) => `${path} is the-loop's own, and no agent may change it. Change it yourself.`,
+  notProtected: (path: string) =>
+    `${path} is not in protectedPaths, so the agent may change it already. Check its spelling.`,
+  dropped: (repo: string, count: number) =>
+    `${repo} is not in repos, so nothing is read there, and ${count === 1 ? "an item is" : `${count} items are`} still under way in it. Add it again, or stop ${count === 1 ? "that item" : "them"}: \`the-loop comment <item> "the-loop stop"\`.`,
   noNodes: "Name at least one node or skip set.",
   notPlaced: (ref: string) => `${ref} has not been started, so there is nothing to check.`,
   closing: "the-loop is shutting down. Nothing was lost: the item goes on when it is next carried.",

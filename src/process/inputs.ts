@@ -160,6 +160,7 @@ export type Order =
   | { type: "claim"; node: string | null }
   | { type: "advance" }
   | { type: "skip"; tokens: string[]; by: string; reason: string }
+  | { type: "allow"; paths: string[]; by: string; reason: string }
   | { type: "force"; to: string; by: string; reason: string };
 
 export type Happening = Observation | Order | { type: "result"; key: number; result: Result };

@@ -10,7 +10,7 @@ import { countStrangers } from "./walking/discussion.js";
 import { drive } from "./walking/drive.js";
 import { escalate } from "./walking/holds.js";
 import { hearComment, hearReview } from "./walking/on-comment.js";
-import { advance, claim, declareSkips, force, startByHand } from "./walking/on-order.js";
+import { advance, allowPaths, claim, declareSkips, force, startByHand } from "./walking/on-order.js";
 import { checksFailed, conflicted, pullChanged, ticketChanged } from "./walking/on-pull-request.js";
 import { takeResult } from "./walking/on-result.js";
 import { hearTrigger } from "./walking/on-trigger.js";
@@ -84,6 +84,8 @@ function take(draft: StepDraft, input: Input): void {
       return advance(draft);
     case "skip":
       return declareSkips(draft, input);
+    case "allow":
+      return allowPaths(draft, input);
     case "force":
       return force(draft, input);
   }

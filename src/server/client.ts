@@ -76,6 +76,7 @@ export function createClient({ url, token, fetch: own }: ClientOptions): Operati
     context: (values) => get("/graph/context", values),
     check: (values) => post("/graph/check", values),
     skip: (values) => post("/graph/skip", values),
+    allow: (values) => post("/graph/allow", values),
     force: (values) => post("/graph/force", values),
     start: (values) => post("/graph/start", values),
     complete: (values) => post("/graph/complete", values),

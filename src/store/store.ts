@@ -7,7 +7,7 @@ import { type Peers, queues } from "./queues.js";
 import { sourceKey, unpacked } from "./rows.js";
 import type { Database } from "./schema.js";
 import { inputIn, readState, stateIn } from "./stored.js";
-import { totals } from "./totals.js";
+import { totals, underWay } from "./totals.js";
 
 export function createStore(db: Database, peers?: Peers): Store {
   return {
@@ -151,6 +151,7 @@ export function createStore(db: Database, peers?: Peers): Store {
       ).usd;
     },
 
+    underWay: () => underWay(db),
     totals: () => totals(db),
     close: () => db.destroy(),
   };

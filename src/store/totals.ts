@@ -8,6 +8,15 @@ const FAILURES_SHOWN = 100;
 const count = sql<number>`cast(count(*) as integer)`.as("count");
 const oldestAt = sql<string | null>`min(at)`.as("oldestAt");
 
+export const underWay = (db: Database): ReturnType<Store["underWay"]> =>
+  db
+    .selectFrom("items")
+    .select(["repo", count])
+    .where("status", "in", ["pending", "working", "waiting", "paused", "escalated"])
+    .groupBy("repo")
+    .orderBy("repo")
+    .execute();
+
 export async function totals(db: Database): ReturnType<Store["totals"]> {
   const items: Record<Status, number> = {
     unarmed: 0,

@@ -29,6 +29,7 @@ test("every operation arrives as it was asked, whatever is in its ref", async ()
     context: { workItem },
     check: { workItem, recompute: true },
     skip: { workItem, nodes: ["a", "b"], reason: "small", actor: "alice" },
+    allow: { workItem, paths: [".travis.yml"], reason: "asked for", actor: "alice" },
     force: { workItem, toNode: "a", reason: "stuck", actor: "alice" },
     start: { workItem, dir: "/shop", loop: "adhoc" },
     complete: { workItem, node: "a" },

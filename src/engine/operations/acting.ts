@@ -17,6 +17,7 @@ import type { Operations } from "../ports/operations.js";
 import { detailView } from "../present.js";
 import type { JournalEvent, Move, Skips } from "../views.js";
 import { words } from "../words.js";
+import { allowable } from "./allowing.js";
 import { changesOf, checkedRef, OPERATOR, type OperationDeps, stateOf, submit } from "./deps.js";
 
 function given(text: string, what: string, ifEmpty: string | null): string {
@@ -28,7 +29,7 @@ function given(text: string, what: string, ifEmpty: string | null): string {
 /** The operations by which the operator acts. Each is one input, so each is in the journal. */
 export function acts(
   deps: OperationDeps,
-): Pick<Operations, "create" | "comment" | "skip" | "force" | "start" | "complete" | "advance"> {
+): Pick<Operations, "create" | "comment" | "allow" | "skip" | "force" | "start" | "complete" | "advance"> {
   const { engine, intake } = deps;
   const { store, rules } = engine.ports;
 
@@ -48,6 +49,12 @@ export function acts(
   async function listenTo(workItem: string): Promise<void> {
     const { repo } = checkedRef(workItem);
     if (!(await store.cursor(repo))) await intake.read(repo);
+  }
+
+  /** Never before the request that is open, as it would seem to be once the clock was set back. */
+  async function timeOfComment(workItem: string): Promise<string> {
+    const asked = (await store.state(workItem))?.gate?.request?.since;
+    return new Date(Math.max(Date.now(), asked ? Date.parse(asked) : 0)).toISOString();
   }
 
   /** An item on a forge exists as soon as its ticket does. */
@@ -104,7 +111,7 @@ export function acts(
       if (arming && !isWatched(workItem)) throw new LoopError("misuse", words.notWatched(ref.repo));
       if (arming) await listenTo(workItem);
       const ticket = arming || !(await store.state(workItem))?.ticket ? await ticketOf(workItem) : undefined;
-      const said = { id: `operator-${randomUUID()}`, author: OPERATOR, body, at: new Date().toISOString() };
+      const said = { id: `operator-${randomUUID()}`, author: OPERATOR, body, at: await timeOfComment(workItem) };
       const joins = armsInner(rules, reading) && ticket?.isPull && !ref.pull;
       const inner = joins && (await innerLoopOf(engine.ports, ref.repo, ref.number, ticket));
       const to = inner ? inner.ref : workItem;
@@ -129,6 +136,15 @@ export function acts(
         declared: of("graph.skips_declared")?.nodes ?? [],
         rejected: of("graph.skips_rejected")?.rejected ?? [],
       } as Skips;
+    },
+
+    async allow({ workItem, paths, reason, actor }) {
+      given(reason, "reason", words.emptyReason);
+      if (paths.length === 0) throw new LoopError("misuse", words.noPaths);
+      const files = [...new Set(paths.map((path) => allowable(path, engine.ports.protectedPaths)))];
+      await ensure(workItem);
+      await submit(deps, workItem, { type: "allow", paths: files, by: actor || OPERATOR, reason });
+      return { allowed: (await stateOf(deps, workItem)).branch.allowed.map(({ path }) => path) };
     },
 
     async force({ workItem, toNode, reason, actor }) {

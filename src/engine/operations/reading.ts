@@ -117,12 +117,15 @@ export function reads(deps: OperationDeps): Pick<Operations, Reads> {
         error: null,
         quota: null,
       }));
+      const dropped = (await store.underWay()).filter(
+        ({ repo }) => !repo.startsWith("local:") && !deps.repos.includes(repo),
+      );
       const { usdPerDay, usdPerItem } = ports.limits;
       return {
         ...(await store.totals()),
         sandbox: await deps.sandbox(),
         disk: { problem: ports.disk?.isFull() ? words.diskFull : null },
-        config: { problems: deps.configProblems },
+        config: { problems: [...deps.configProblems, ...dropped.map(({ repo, count }) => words.dropped(repo, count))] },
         keywords: Object.fromEntries(
           Object.keys(rules.keywords).map((name) => [name, keywordFor(rules.keywords, name)]),
         ),

@@ -56,6 +56,8 @@ export interface Operations {
   /** `the-loop check`, on the item's record and its latest commit. */
   check(request: { workItem: string; recompute?: boolean }): Promise<CheckReport>;
   skip(request: { workItem: string; nodes: string[]; reason: string; actor?: string }): Promise<Skips>;
+  /** Lets this item's agent change these protected files. Gives all that it may now change. */
+  allow(request: { workItem: string; paths: string[]; reason: string; actor?: string }): Promise<{ allowed: string[] }>;
   force(request: { workItem: string; toNode: string; reason: string; actor?: string }): Promise<Move>;
   /** Places the item to be driven by hand, in the checkout at the absolute path `dir`. */
   start(request: { workItem: string; dir: string; loop?: string }): Promise<Move>;

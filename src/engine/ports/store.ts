@@ -90,6 +90,8 @@ export interface Store {
   openedSince(loop: string, at: string): Promise<number>;
   /** What the turns since then have cost, of all the items that it ever armed. */
   openedUsdSince(loop: string, at: string): Promise<number>;
+  /** How many items of each repository are armed, and have neither ended nor been stopped. */
+  underWay(): Promise<{ repo: string; count: number }[]>;
   totals(): Promise<Pick<Health, "items" | "oldestWaitSince" | "inbox" | "outbox" | "failing" | "turns">>;
   close(): Promise<void>;
 }

@@ -36,6 +36,7 @@ export interface TestRun extends RunResult {
 /** Worst first. */
 export const CAUTION_KINDS = [
   "untested",
+  "protected-allowed",
   "base-tests-fail",
   "command-changed",
   "tests-removed",

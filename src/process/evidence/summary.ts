@@ -39,6 +39,7 @@ export function cautionsOf(state: ItemState): Caution[] {
   if (tests?.verdict === "unclear" && !tests.outdated)
     found.push(cautions.cannotTell(Boolean(state.branch.info?.config.commands.report)));
   if (hasCode === false && loop && shouldChangeCode(loop, state)) found.push(cautions.noChange());
+  if (state.branch.allowed.length > 0) found.push(cautions.allowed(state.branch.allowed));
   const unseen = unreviewed(state.reviews).filter((path) => !isDocumentation(path));
   if (unseen.length > 0) found.push(cautions.changedAfterReview(unseen));
   for (const why of new Set(dropped.map((file) => file.why)))

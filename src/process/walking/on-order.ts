@@ -74,6 +74,15 @@ export function declareSkips(draft: StepDraft, { tokens, by, reason }: Of<"skip"
   state.effects.due.commit ||= draft.hasPointer;
 }
 
+export function allowPaths(draft: StepDraft, { paths, by, reason }: Of<"allow">): void {
+  const { allowed } = draft.state.branch;
+  const added = paths.filter((path) => !allowed.some((known) => known.path === path));
+  if (added.length === 0) return;
+  allowed.push(...added.map((path) => ({ path, by, reason })));
+  draft.emit("graph.paths_allowed", { paths: added, by, reason });
+  draft.say(notices.pathsAllowed(added, by, reason), draft.ownThread);
+}
+
 export function force(draft: StepDraft, { to, by, reason }: Of<"force">): void {
   const { state } = draft;
   if (!draft.hasPointer) return refuse(draft, "not-started", whyNot.notPlaced);

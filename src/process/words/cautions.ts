@@ -90,6 +90,14 @@ export const cautions = {
       `Code changed after the last review, and no reviewer saw it: ${listed(paths)}.`,
       paths,
     ),
+  allowed(files: { path: string; by: string }[]) {
+    const paths = files.map(({ path }) => path);
+    return caution(
+      "protected-allowed",
+      `The agent was allowed to change ${listed(paths)}, which is otherwise protected, by ${listed(files.map(({ by }) => by))}.`,
+      paths,
+    );
+  },
   noChange: () => caution("no-change", "No code was changed, whatever the agent's report says."),
   dropped: (paths: string[], why: Dropped["why"]) =>
     caution(

@@ -92,6 +92,11 @@ export const notices = {
   skipWithdrawn: (node: string) => `The changes lead back to \`${node}\`, so its skip is withdrawn and it runs now.`,
   skipsDeclared: (nodes: string[], by: string, reason: string) =>
     paragraphs(`**Skipped** by ${person(by)}, as the operator: ${codes(nodes)}. The reason given:`, quotation(reason)),
+  pathsAllowed: (paths: string[], by: string, reason: string) =>
+    paragraphs(
+      `**Allowed** by ${person(by)}, as the operator: from its next turn on, the agent may change ${codes(paths)} for this ticket. The reason given:`,
+      quotation(reason),
+    ),
   forced: (from: string, to: string, by: string, reason: string) =>
     paragraphs(
       `**Forced** by ${person(by)} from \`${from}\` to \`${to}\`. Any node that this passes over is reported as forced, not as passed. The reason given:`,

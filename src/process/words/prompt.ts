@@ -66,6 +66,9 @@ export function prompt({
     describing && askForDescription(describing),
     at?.context,
     repository && aboutRepository(state, isReadOnly ? { ...repository, protectedPaths: [] } : repository),
+    state.branch.allowed.length > 0 &&
+      !isReadOnly &&
+      `For this ticket you may change these protected files: ${codes(state.branch.allowed.map(({ path }) => path))}`,
     said,
     since && repeatVisit(since),
     conflicts && merge(conflicts),

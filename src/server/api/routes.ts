@@ -187,6 +187,14 @@ export const skip = createRoute({
   responses: gives(views.Skips.meta({ id: "Skips" })),
 });
 
+export const allow = createRoute({
+  method: "post",
+  path: "/graph/allow",
+  summary: "Let an item change protected files",
+  request: body({ workItem, paths: z.array(z.string()), ...why }),
+  responses: gives(z.object({ allowed: z.array(z.string()) })),
+});
+
 export const force = createRoute({
   method: "post",
   path: "/graph/force",

@@ -57,6 +57,7 @@ export function v1(operations: Operations, closing: AbortSignal) {
   api.openapi(r.context, async (c) => c.json(await operations.context(c.req.valid("query")), 200));
   api.openapi(r.check, async (c) => c.json(await operations.check(c.req.valid("json")), 200));
   api.openapi(r.skip, async (c) => c.json(await operations.skip(c.req.valid("json")), 200));
+  api.openapi(r.allow, async (c) => c.json(await operations.allow(c.req.valid("json")), 200));
   api.openapi(r.force, async (c) => c.json(await operations.force(c.req.valid("json")), 200));
   api.openapi(r.start, async (c) => c.json(await operations.start(c.req.valid("json")), 200));
   api.openapi(r.complete, async (c) => c.json(await operations.complete(c.req.valid("json")), 200));

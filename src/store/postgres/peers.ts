@@ -28,7 +28,9 @@ export class LaneLease implements Lease {
 
 const needsSlot = ({ effect }: Job) => effect.type === "turn" || effect.type === "run";
 const isOperators = (happening: Happening) =>
-  happening.type === "comment" ? Boolean(happening.operator) : ["advance", "skip", "force"].includes(happening.type);
+  happening.type === "comment"
+    ? Boolean(happening.operator)
+    : ["advance", "skip", "allow", "force"].includes(happening.type);
 
 /** Locks an item for each transaction, sends the jobs for the queues that it fills, and decides where effects run. */
 export function createPeers(jobs: Jobs, session: Session): Peers {

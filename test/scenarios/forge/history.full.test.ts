@@ -47,3 +47,10 @@ test("a base that is renamed is followed, before the pull request opens and afte
   await open.waitsAt("review", 2);
   expect(await repo.file(open.branch, open.file)).toBe("both\n");
 });
+
+test("a repository that is dropped from the config with items under way is named", async () => {
+  const { loop, repo, forge } = stage;
+  loop.configure({ repos: [], trackers: forge.trackers });
+  await loop.restart();
+  expect((await loop.cli(["status"])).stdout).toContain(`${repo.ref} is not in repos`);
+});
