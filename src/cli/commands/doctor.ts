@@ -21,6 +21,7 @@ import {
   showChecks,
   variableChecks,
 } from "../setup/checks.js";
+import { ignoredConfigChecks } from "../setup/ignored-config.js";
 import { installChecks, networkChecks } from "../setup/network.js";
 import { filesIn, repoConfigIn, rootOf } from "../setup/repository.js";
 import { tryTests } from "../setup/try-tests.js";
@@ -84,6 +85,7 @@ async function examineRepository(options: Options, config: OperatorConfig, canRu
   const checks = [
     own ? check("config", "ok", file) : check("config", "warn", words.noRepoConfig),
     ...(ignored.length > 0 ? [check("config", "warn", words.ignoredKeys(ignored))] : []),
+    ...(own ? await ignoredConfigChecks(root) : []),
     ...missing.map((path) => check("config", "warn", words.noInstructions(path))),
     ...installChecks(config, root, suites),
     ...(test ? [] : [check("tests", "warn", words.noTests)]),

@@ -30,6 +30,7 @@ import {
 } from "../setup/checks.js";
 import { type Written, writeConfig } from "../setup/files.js";
 import { type FoundForge, findForge, findLogin } from "../setup/find-forge.js";
+import { ignoredConfigChecks } from "../setup/ignored-config.js";
 import { chooseRegistries, installChecks, missingHosts, networkChecks } from "../setup/network.js";
 import { withFindings } from "../setup/operator-file.js";
 import { filesIn, gitSays, guessUnittest, repoConfigIn, rootOf } from "../setup/repository.js";
@@ -85,10 +86,13 @@ export default async function init(options: Options & { yes?: boolean }): Promis
     ...installChecks(config, root, found.suites),
     commands.test ? check("tests", "skip", words.untried(commands.test)) : check("tests", "warn", words.noTests),
     ...(own ? [] : suiteChecks(found, sandbox)),
+    ...(await ignoredConfigChecks(root)),
   ];
   const next = [
     ...(failures(checks) ? [words.next.fix] : []),
-    ...(forge && (await gitSays("-C", root, "status", "--porcelain", "--", ".the-loop")) ? [words.next.commit] : []),
+    ...(forge && (await gitSays("-C", root, "status", "--porcelain", "--ignored", "--", ".the-loop"))
+      ? [words.next.commit]
+      : []),
     ...(forge ? [words.next.start, whatToComment(config, forge)] : [words.next.local]),
   ];
   printResult(options, { repo: forge?.repo ?? null, files, checks, next }, () => show(files, checks, next));

@@ -75,6 +75,8 @@ export const words = {
   noConfig: (file: string) => `There is no ${file}, so the defaults hold. \`the-loop init\` writes one.`,
   noRepoConfig: `There is no ${REPO_CONFIG_FILE}, so its commands are guessed. \`the-loop init\` writes one.`,
   ignoredKeys: (keys: string[]) => `These keys of ${REPO_CONFIG_FILE} are ignored: ${keys.join(", ")}`,
+  configIgnored: (rule: string) =>
+    `git ignores ${REPO_CONFIG_FILE}, by the rule ${rule}, and on a forge it counts only once it is pushed. Add it with \`git add -f .the-loop\`.`,
   noInstructions: (path: string) =>
     `instructions names ${path}, which does not exist. Correct it in ${REPO_CONFIG_FILE}.`,
   agentFound: (name: string) => `${name} is installed; its model was not called`,

@@ -146,3 +146,11 @@ it("writes nothing outside a repository, or beside a broken config", async () =>
   });
   expect(existsSync(machine.file)).toBe(false);
 });
+
+it("names the rule by which git would ignore the config", async () => {
+  const box = scratch();
+  const dir = box.repo({ "README.md": "" });
+  write(dir, { ".gitignore": "*.log\n.*\n" });
+  const { stdout } = await theLoop(box).cli(["init", "--yes"], { cwd: dir });
+  expect(stdout).toContain("by the rule .gitignore:2:.*");
+});
