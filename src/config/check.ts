@@ -7,8 +7,8 @@ import { checkWalk, reportRecord } from "../process/check.js";
 import { END, findNode, type Loop, lastGate } from "../process/loop.js";
 import { emptyStateFile, parseStateFile, STATE_FILE, type StateFile } from "../process/state-file.js";
 import { type Outline, outline } from "../reading/artifact.js";
+import { KEY, WORK_ITEM_ID } from "../source-kinds.js";
 import { findShipped, shippedLoops } from "./loops/shipped.js";
-import { KEY, WORK_ITEM_ID } from "./source-kinds.js";
 import { numberedFolders, specFolders } from "./spec-folders.js";
 
 const LARGEST_FILE = 5 * 1024 * 1024;

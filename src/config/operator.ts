@@ -6,13 +6,13 @@ import { keysOf, presetNames } from "../agents/presets.js";
 import { LoopError } from "../errors.js";
 import { parseHostPattern } from "../hosts.js";
 import { keywordFor } from "../reading/commands.js";
+import { kindIn } from "../source-kinds.js";
 import { isRestricted } from "../workspace/sandbox/spec.js";
 import { suggestion } from "./keys.js";
 import { keepConfiguredKeywords, shippedTriggerProblems } from "./loops/config-problems.js";
 import { shippedLoops } from "./loops/shipped.js";
 import { type OperatorConfig, operatorSchema } from "./operator-schema.js";
 import { type Problem, parseConfig, readConfigFile } from "./parse.js";
-import { kindIn } from "./source-kinds.js";
 import { addressProblem, makePathsAbsolute, trackerSecrets } from "./tracker-schema.js";
 import { stages } from "./vocabulary.js";
 

@@ -3,7 +3,7 @@ import { join, posix } from "node:path";
 import { parse } from "yaml";
 import { LoopError, messageOf } from "../errors.js";
 import { STATE_FILE } from "../process/state-file.js";
-import { WORK_ITEM_ID } from "./source-kinds.js";
+import { WORK_ITEM_ID } from "../source-kinds.js";
 
 const FOLDER = new RegExp(`^${WORK_ITEM_ID}$`);
 const CONFIG = ".the-loop/harness-config.yaml";

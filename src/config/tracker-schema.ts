@@ -1,6 +1,6 @@
 import { z } from "zod";
+import { KEYED_KINDS, SOURCE_KINDS } from "../source-kinds.js";
 import { section, text, url, variable } from "./keys.js";
-import { KEYED_KINDS, SOURCE_KINDS } from "./source-kinds.js";
 
 const webhookSecretEnv = variable
   .default("THE_LOOP_WEBHOOK_SECRET")

@@ -1,4 +1,5 @@
 import { messageOf } from "../errors.js";
+import { kindIn, pullsOf } from "../source-kinds.js";
 
 const raise = (key: string) => `To go on, raise limits.${key} in the operator's config and restart the daemon.`;
 
@@ -48,7 +49,7 @@ export const words = {
   notAnItem: (text: string) =>
     `"${text}" names no work item. Give a ref such as github:owner/repo#12, a ticket's URL or, inside its repository, its number.`,
   unknownItem: (ref: string) =>
-    /^(github|gitea):/.test(ref)
+    pullsOf(ref) && kindIn(ref) !== "local"
       ? `There is no work item ${ref}: nobody has armed its ticket. \`the-loop status\` lists the repositories that are watched.`
       : `There is no work item ${ref}. \`the-loop list\` shows those there are, and \`the-loop new\` files a local one.`,
   emptyTitle: "A ticket needs a title.",

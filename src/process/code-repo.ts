@@ -1,4 +1,4 @@
-import { kindIn } from "../config/source-kinds.js";
+import { kindIn } from "../source-kinds.js";
 import { refOf } from "./ref.js";
 import type { ItemState } from "./state/item.js";
 import { isApart, type Thread } from "./thread.js";

@@ -1,4 +1,4 @@
-import { KEY, KEYED_KINDS, kindIn, pullsOf } from "../config/source-kinds.js";
+import { KEY, KEYED_KINDS, kindIn, pullsOf } from "../source-kinds.js";
 import { isApart, numberOf, pullThread, type Thread } from "./thread.js";
 
 /**

@@ -1,4 +1,4 @@
-import { pullsOf } from "../config/source-kinds.js";
+import { pullsOf } from "../source-kinds.js";
 
 /**
  * Where a comment is written. A number is a ticket, and `!7` is pull request 7 where that is not ticket 7. The id of a

@@ -1,5 +1,5 @@
-import { kindIn } from "../config/source-kinds.js";
 import type { TrackerSettings } from "../config/tracker-schema.js";
+import { kindIn } from "../source-kinds.js";
 import type { Adapter } from "./adapter.js";
 import { gitea } from "./gitea/adapter.js";
 import { github } from "./github/adapter.js";

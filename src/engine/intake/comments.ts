@@ -1,4 +1,3 @@
-import { kindIn, pullsOf } from "../../config/source-kinds.js";
 import { LoopError } from "../../errors.js";
 import { defaultLoop, loopArmedBy } from "../../process/catalog.js";
 import type { Comment, Ticket } from "../../process/facts.js";
@@ -9,6 +8,7 @@ import { isAuthorized } from "../../reading/authors.js";
 import { readCommand } from "../../reading/commands.js";
 import { isOwn } from "../../reading/markers.js";
 import { LONGEST_COMMENT } from "../../reading/own-words.js";
+import { kindIn, pullsOf } from "../../source-kinds.js";
 import { trackersClock } from "../clocks.js";
 import { isLateCopy } from "../effects/comments.js";
 import { asApart, ItemTracker } from "../item-tracker.js";

@@ -1,9 +1,9 @@
-import { KEY, pullsOf, WORK_ITEM_ID } from "../../config/source-kinds.js";
 import { LoopError } from "../../errors.js";
 import { codeRepoOf } from "../../process/code-repo.js";
 import type { Ticket } from "../../process/facts.js";
 import { formatRef, refOf, refsWithKey } from "../../process/ref.js";
 import { ticketText } from "../../reading/inert.js";
+import { KEY, pullsOf, WORK_ITEM_ID } from "../../source-kinds.js";
 import type { Ports } from "../ports/ports.js";
 
 /** Which item a pull request belongs to, when the store does not know yet. */

@@ -1,10 +1,10 @@
-import { kindIn } from "../../config/source-kinds.js";
 import type { Pull } from "../../process/facts.js";
 import type { Happening } from "../../process/inputs.js";
 import { refOf } from "../../process/ref.js";
 import { pullThread } from "../../process/thread.js";
 import { isAuthorized } from "../../reading/authors.js";
 import { isOwn } from "../../reading/markers.js";
+import { kindIn } from "../../source-kinds.js";
 import { trackersClock } from "../clocks.js";
 import { fetchBase } from "../effects/base-branch.js";
 import type { ItemAccess } from "../effects/context.js";

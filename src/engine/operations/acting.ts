@@ -1,5 +1,4 @@
 import { randomUUID } from "node:crypto";
-import { pullsOf } from "../../config/source-kinds.js";
 import { LoopError } from "../../errors.js";
 import { loopNamed } from "../../process/catalog.js";
 import { codeRepoOf } from "../../process/code-repo.js";
@@ -9,6 +8,7 @@ import { formatRef, refOf, threadOf, workItemId } from "../../process/ref.js";
 import { notices } from "../../process/words/notices.js";
 import { readCommand } from "../../reading/commands.js";
 import { isTooLong } from "../../reading/own-words.js";
+import { pullsOf } from "../../source-kinds.js";
 import { arms, armsInner } from "../intake/comments.js";
 import { innerLoopOf } from "../intake/pull-owners.js";
 import { withReadOnlyItems } from "../intake/read-only-items.js";

@@ -1,7 +1,7 @@
-import { pullsOf } from "../../config/source-kinds.js";
 import { LoopError } from "../../errors.js";
 import { formatRef, parseRef, type Ref, readOnlyRef, refOf, refsWithKey } from "../../process/ref.js";
 import { isApart, numberOf, pullThread } from "../../process/thread.js";
+import { pullsOf } from "../../source-kinds.js";
 import { words } from "../words.js";
 import { type OperationDeps, spelt } from "./deps.js";
 

@@ -1,4 +1,4 @@
-import { pullsOf } from "../../config/source-kinds.js";
+import { pullsOf } from "../../source-kinds.js";
 import type { Pull } from "../facts.js";
 import { refOf, ticketKey } from "../ref.js";
 import type { ItemState } from "../state/item.js";
