@@ -18,6 +18,7 @@ export function itemView(state: ItemState, updatedAt: string): Item {
     loop: state.arming?.loop?.name ?? null,
     currentNode: currentNodeOf(state),
     status: statusOf(state),
+    ...(ticket?.repo && { repo: ticket.repo }),
     branch: branchInfo?.branch ?? null,
     pullRequest: pull && { number: pull.number, url: pull.url },
     usage: spent,

@@ -36,6 +36,10 @@ export const Item = z.object({
   loop: z.string().nullable(),
   currentNode: z.string().nullable(),
   status: Status,
+  repo: z
+    .string()
+    .optional()
+    .describe("The repository that holds its code, if its ticket is on a tracker that holds none."),
   branch: z.string().nullable(),
   pullRequest: z.object({ number: z.number(), url: z.string() }).nullable(),
   usage: Usage.nullable(),

@@ -15,9 +15,10 @@ function slugOf(title: string): string {
   return whole.slice(0, end > 0 ? end : LONGEST_SLUG) || "ticket";
 }
 
-/** The name that an item's branch gets, unless someone else has taken it. */
+/** The name that an item's branch gets, unless someone else has taken it. A ticket's key stands for its number. */
 export function branchName({ stateFile, ticket }: ItemState, { workflow }: RepoConfig): string {
   return (workflow.branch ?? DEFAULT_BRANCH)
+    .replaceAll("issue-{number}", stateFile.workItem)
     .replaceAll("{number}", stateFile.workItem.replace(/^issue-/, ""))
     .replaceAll("{slug}", slugOf(ticket?.title ?? ""));
 }

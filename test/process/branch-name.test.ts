@@ -12,3 +12,9 @@ test.each([
   const item = { ...newItem("github:acme/shop#12"), ticket: { title } };
   expect(branchName(item, { workflow: { branch: "agent/{number}-{slug}" } })).toBe(name);
 });
+
+test("a ticket's key is in its branch", () => {
+  const named = (branch?) =>
+    branchName({ ...newItem("jira:SHOP-12"), ticket: { title: "Greet" } }, { workflow: { branch } });
+  expect([named(), named("{number}-{slug}")]).toEqual(["the-loop/SHOP-12", "SHOP-12-greet"]);
+});

@@ -32,18 +32,17 @@ async function pause(connection: Connection, workItem: string): Promise<void> {
 
 export default async function attach(options: Options, item: string): Promise<void> {
   // The store is let go before the shell opens, so that a daemon can start meanwhile.
-  const { connection, ref, sandbox } = await withItem(options, item, async (connection, ref) => {
-    await connection.operations.show({ workItem: ref });
+  const { connection, ref, repo, sandbox } = await withItem(options, item, async (connection, ref) => {
+    const { repo = refOf(ref).repo } = await connection.operations.show({ workItem: ref });
     if (!existsSync(itemPaths(connection.home, ref).checkoutState))
       throw new LoopError("refused", words.noCheckout(ref));
     const sandbox = await workingSandbox(connection);
     await pause(connection, ref);
-    return { connection, ref, sandbox };
+    return { connection, ref, repo, sandbox };
   });
 
   const { home, config } = connection;
   const paths = itemPaths(home, ref);
-  const { repo } = refOf(ref);
   // The daemon leaves a checkout alone for a day after this time.
   const markInUse = () => utimes(paths.checkoutState, new Date(), new Date()).catch(() => {});
   await markInUse();

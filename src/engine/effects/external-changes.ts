@@ -38,7 +38,7 @@ export async function save(context: EffectContext): Promise<Result> {
     };
   }
   const nothing: ResultOf<"saved"> = { type: "saved", tip: context.tip, changed: [], config };
-  const work = await workspace.capture(words.saved(state.stateFile.workItem), guardedPaths(context));
+  const work = await workspace.capture(words.saved(state.stateFile.workItem), await guardedPaths(context));
   const isTip = (tip: Tip | null) => work?.tip.commit === tip?.commit && work?.tip.aside === tip?.aside;
   if (!work || work.changed.length === 0 || isTip(state.branch.captured) || isTip(state.branch.tip)) return nothing;
   if (work.unresolved.length > 0) return { ...nothing, unresolved: true };

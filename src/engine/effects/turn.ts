@@ -69,7 +69,7 @@ async function turnInCheckout(context: EffectContext, effect: Turn): Promise<Res
     `chore: work on ${state.stateFile.workItem} at ${node}`,
   );
   try {
-    const work = await workspace.capture(message, guardedPaths(context));
+    const work = await workspace.capture(message, await guardedPaths(context));
     if (!work) throw new Error(words.checkoutGone);
     // After an answer that leaves a request standing, or with the graph disabled, nothing else would end the process.
     const isAnswer = state.gate || (returnOf(state) && work.changed.length === 0);

@@ -3,12 +3,11 @@ import { codeRepoOf } from "../../process/code-repo.js";
 import type { Ticket } from "../../process/facts.js";
 import { formatRef, refOf, refsWithKey } from "../../process/ref.js";
 import { ticketText } from "../../reading/inert.js";
-import { KEY, pullsOf, WORK_ITEM_ID } from "../../source-kinds.js";
+import { KEY, pullsOf } from "../../source-kinds.js";
 import type { Ports } from "../ports/ports.js";
 
 /** Which item a pull request belongs to, when the store does not know yet. */
 
-const OUR_BRANCH = new RegExp(`^the-loop/(${WORK_ITEM_ID})`);
 const CLOSES = new RegExp(
   String.raw`\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?):?\s+((?:[\w.-]+/[\w./-]+)?#\d{1,9}\b|https?://\S+\d|\[?${KEY.pattern}-\d{1,9}\b)`,
   "gi",
@@ -16,17 +15,19 @@ const CLOSES = new RegExp(
 
 /** A pull request exists before its opening is recorded, by as long as a crash lasts, and people can write on it. */
 export async function openerOf({ store, source }: Ports, repo: string, number: number): Promise<string | null> {
-  const pull = await source(repo)
-    .codeHost?.forge?.pull(number)
-    .catch((error) => (error instanceof LoopError ? null : Promise.reject(error)));
-  const id = pull?.fork === null && OUR_BRANCH.exec(pull.branch)?.[1];
-  if (!id) return null;
-  for (const ref of id.startsWith("issue-") ? [formatRef(repo, Number(id.slice("issue-".length)))] : refsWithKey(id)) {
+  const opening = [];
+  for (const ref of await store.unfinished()) {
     const state = await store.state(ref);
-    if (state?.branch.info?.branch !== pull.branch || codeRepoOf(state) !== repo) continue;
-    if (state.pullRequest.opening || state.pullRequest.current?.number === number) return ref;
+    if (state?.pullRequest.opening && codeRepoOf(state) === repo) opening.push(state);
   }
-  return null;
+  const pull =
+    opening.length > 0 &&
+    (await source(repo)
+      .codeHost?.forge?.pull(number)
+      .catch((error) => (error instanceof LoopError ? null : Promise.reject(error))));
+  const opener = pull && pull.fork === null && opening.find(({ branch }) => branch.info?.branch === pull.branch);
+  // Its opening may have been recorded meanwhile.
+  return opener ? opener.ref : store.ownerOf(repo, number);
 }
 
 /** The inner loop that `the-loop start` on this pull request arms, if it closes the ticket of an item under way. */

@@ -56,6 +56,11 @@ export interface Forge {
   openPulls(): Promise<Pull[]>;
   /** A file of the default branch, read with no clone. Null if there is none. */
   file(path: string): Promise<string | null>;
+  /**
+   * Globs of the files that its CI runs besides those at fixed places, such as what a pipeline includes. It makes no
+   * request. `read` gives the texts of the base's files that match a glob.
+   */
+  ciFiles?(base: { isProtected(path: string): boolean; read(glob: string): Promise<string[]> }): Promise<string[]>;
   /** Switches auto-merge off. False if it was not on. */
   stopAutoMerge(number: number): Promise<boolean>;
   /** Those of the named checks that fail on a branch or commit. */

@@ -6,6 +6,7 @@ import { fitTitle } from "../forge/titles.js";
 import { digestOf, watchPull } from "../forge/watch-pull.js";
 import { words as common } from "../words.js";
 import { isDeveloper } from "./access.js";
+import { ciFilesOf } from "./ci-files.js";
 import { notesOn, readTicket } from "./notes.js";
 import { checksOf, failingOn, hasOurStatus, setStatusOn } from "./pipelines.js";
 import type { Project } from "./project.js";
@@ -73,6 +74,7 @@ export function mergeRequestsOf(project: Project): Forge {
     setStatus: setStatusOn(project),
     maySetStatus: () => isDeveloper(project),
     hasStatus: (commit) => hasOurStatus(project, commit),
+    ciFiles: ciFilesOf(project),
     failingOn: failingOn(project),
     openPulls: async () => Promise.all((await listOpen()).map(toPull)),
 

@@ -8,6 +8,8 @@ type Details = z.infer<typeof replies.project>;
 /** One project's corner of the API. It is addressed by its id, since GitLab refuses a write to a former name. */
 export class Project {
   name: string;
+  /** Where its pipeline is defined, as last read. Empty for the usual place. */
+  ciConfigPath = "";
   private id: number | null = null;
   private account: z.infer<typeof replies.account> | null = null;
 
@@ -32,6 +34,7 @@ export class Project {
     );
     this.id = details.id;
     this.name = details.path_with_namespace;
+    this.ciConfigPath = details.ci_config_path;
     return details;
   }
 

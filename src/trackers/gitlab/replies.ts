@@ -17,6 +17,7 @@ export const project = z.object({
   path_with_namespace: z.string(),
   default_branch: text,
   http_url_to_repo: z.string(),
+  ci_config_path: text,
   archived: z.boolean().nullish(),
   issues_enabled: z.boolean().nullish(),
   merge_requests_enabled: z.boolean().nullish(),

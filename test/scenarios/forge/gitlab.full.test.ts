@@ -37,6 +37,25 @@ describe.concurrent("on GitLab", () => {
     expect(forge.world.quickActions).toEqual([]);
   });
 
+  test("what the pipeline includes is protected", async (context) => {
+    const { repo, ticket } = await onGitLab(context);
+    const pipeline = {
+      ".gitlab-ci.yml":
+        "include: [{ local: /ci/*.yml }, 'https://example.com/a.yml']\nlint: { script: !reference [a, b] }\n",
+      "ci/build.yml": "deploy: { trigger: { include: deploy/child.yml } }\n",
+      "deploy/child.yml": "a: { script: ls }\n",
+    };
+    await repo.alice.push("main", pipeline);
+    const it = await ticket();
+    const changes = { "ci/new.yml": "mine\n", "deploy/child.yml": "mine\n", "deploy/notes.txt": "mine\n" };
+    it.on("work", { write: changes });
+    it.on("work", { when: "ci/new.yml", say: "Leave the pipeline as it is" });
+    await it.say("the-loop do");
+    await it.waitsAt("review");
+    const pushed = await Promise.all(Object.keys(changes).map((path) => repo.file(it.branch, path)));
+    expect(pushed).toEqual([null, pipeline["deploy/child.yml"], "mine\n"]);
+  });
+
   test("on a shared account, a comment whose answer is lost to a kill is neither doubled nor read as hers", async (context) => {
     const { forge, repo, loop, ticket } = await onGitLab(context, ({ forge }) => ({ env: forge.envOf("alice") }));
     const it = await ticket();
