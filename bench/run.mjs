@@ -19,6 +19,7 @@ const ROWS = {
   waiting: "rows/waiting.ts",
   prompt: "rows/prompt.ts",
   polling: "rows/polling.ts",
+  sources: "rows/sources.ts",
   machines: "rows/machines.ts",
   relay: "rows/relay.ts",
 };
