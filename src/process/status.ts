@@ -6,6 +6,7 @@ import type { Gate } from "./state/gate.js";
 import type { ItemState } from "./state/item.js";
 import type { StateFile } from "./state-file.js";
 import { findings } from "./words/findings.js";
+import { pullMark } from "./words/links.js";
 import { NO_VERDICT } from "./words/reviews.js";
 
 /** How an item stands, as people are shown it. */
@@ -89,7 +90,7 @@ export function activityOf(state: ItemState): string | null {
   if (state.life !== "live") return null;
   if (next === "prepare") return "Preparing its branch";
   if (next === "claim") return "Driven by hand: waiting for `the-loop graph complete`";
-  return next === "inner-loops" ? findings.innerLoops(state.position.unfinishedInnerLoops) : null;
+  return next === "inner-loops" ? findings.innerLoops(state.position.unfinishedInnerLoops, pullMark(state.ref)) : null;
 }
 
 export interface NodeProgress {

@@ -5,10 +5,10 @@ import type { ItemState } from "../state/item.js";
 
 // Each of these must lead to the same place from the ticket and from the pull request.
 
-export function pullLink(ref: string, { number, url }: Pick<Pull, "number" | "url">): string {
-  const pulls = pullsOf(ref);
-  return pulls === "elsewhere" ? `[#${number}](${url})` : `${pulls === "apart" ? "!" : "#"}${number}`;
-}
+export const pullMark = (ref: string): string => (pullsOf(ref) === "apart" ? "!" : "#");
+
+export const pullLink = (ref: string, { number, url }: Pick<Pull, "number" | "url">): string =>
+  pullsOf(ref) === "elsewhere" ? `[#${number}](${url})` : pullMark(ref) + number;
 
 export function ticketLink({ ref, ticket }: ItemState): string {
   const key = ticketKey(ref);

@@ -5,7 +5,7 @@ import type { Note } from "./replies.js";
 
 const query = "query($id: NoteID!) { note(id: $id) { lastEditedAt lastEditedBy { id } } }";
 const answer = z.object({
-  data: z.object({ note: z.object({ lastEditedAt: time, lastEditedBy: z.object({}).nullable() }) }),
+  data: z.object({ note: z.object({ lastEditedAt: time.nullable(), lastEditedBy: z.object({}).nullable() }) }),
 });
 
 /** When the note last changed in any way, unless that was as it was written. */
@@ -22,7 +22,7 @@ export async function editedAt({ http, site }: Project, note: Note): Promise<str
     const body = { query, variables: { id: `gid://gitlab/Note/${note.id}` } };
     const reply = await http.send("POST", `${site}/api/graphql`, { body, onlyReads: true });
     const { lastEditedAt, lastEditedBy } = http.parse(reply, answer).data.note;
-    return lastEditedBy && lastEditedAt;
+    return lastEditedBy && (lastEditedAt ?? note.updated_at);
   } catch {
     return touchedAt(note);
   }

@@ -37,6 +37,24 @@ describe.concurrent("on GitLab", () => {
     expect(forge.world.quickActions).toEqual([]);
   });
 
+  test("a merge request from a fork walks the inner loop of the issue that has its number", async (context) => {
+    const { repo, ticket, item } = await onGitLab(context);
+    const outer = await ticket();
+    await outer.say("the-loop start");
+    await outer.waitsAt("phase-selection");
+    const theirs = { branch: "part", files: { "src/part.txt": "a part\n" }, body: "Closes #1", editable: true };
+    const { number, head } = await repo.mallory.forkAndOpenPull(theirs);
+    const inner = item(outer.number, number);
+    await repo.alice.comment("!1", "the-loop start");
+    await inner.waitsAt("pr-approval");
+    expect((await repo.pulls())[0].head).not.toBe(head);
+    expect([(await inner.posted("the-loop:status", "!1")).length, (await outer.posted("the-loop:status")).length]).toEqual([1, 1]);
+
+    await repo.alice.review(number, "approved");
+    await inner.becomes("complete");
+    expect((await outer.show()).currentNode).toBe("phase-selection");
+  });
+
   test("what the pipeline includes is protected", async (context) => {
     const { repo, ticket } = await onGitLab(context);
     const pipeline = {
