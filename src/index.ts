@@ -6,6 +6,8 @@ import type { Keywords } from "./reading/commands.js";
 export { check } from "./config/check.js";
 export type { Evidence } from "./engine/evidence-view.js";
 export type { Operations as Client } from "./engine/ports/operations.js";
+export type { Changes, Checklist, FileDiff } from "./engine/review-view.js";
+export type { Stats } from "./engine/stats/view.js";
 export type {
   Artifacts,
   CheckReport,
@@ -19,8 +21,10 @@ export type {
   Move,
   Skips,
   Transcript,
+  Viewer,
 } from "./engine/views.js";
 export type { Loop } from "./process/loop.js";
+export type { Verdict } from "./process/request.js";
 export { type ClientOptions, createClient } from "./server/client.js";
 export { loadLoop };
 

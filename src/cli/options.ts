@@ -6,4 +6,6 @@ export interface Options {
   /** Whether `--repo` was written, as against taken to be here. */
   repoGiven: boolean;
   pr?: number;
+  wait?: boolean;
+  idempotencyKey?: string;
 }

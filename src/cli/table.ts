@@ -31,6 +31,9 @@ const agent: Flag = { flags: "--agent <name>", help: "a preset, or an agent defi
 const follow: Flag = { flags: "--follow", help: "keep printing as more comes" };
 const reason: Flag = { flags: "--reason <why>", help: "why, for the record", required: true };
 const actor: Flag = { flags: "--actor <who>", help: "who decided it (default: you)" };
+const wait: Flag = { flags: "--wait", help: "return when the item next needs a person, or ends" };
+const key: Flag = { flags: "--idempotency-key <key>", help: "the same command with the same key is done once" };
+const at: Flag = { flags: "--at <node>", help: "refuse unless the item still stands at this node" };
 const loop = (names: string, name?: string): Flag => ({ flags: "--loop <name>", help: names, default: name });
 
 export const ITEM_HELP = "An <item> is a ticket's URL, a ref such as github:acme/shop#12 or, in its repository, 12.";
@@ -103,6 +106,7 @@ export const COMMANDS: Record<string, CommandEntry[]> = {
       flags: [
         { flags: "--body <text>", help: "the ticket's text" },
         { flags: "--body-file <file>", help: "read the text from a file, or - for standard input" },
+        key,
         repo,
         format,
       ],
@@ -111,8 +115,27 @@ export const COMMANDS: Record<string, CommandEntry[]> = {
     {
       usage: "comment <item> <text>",
       help: "answer a gate or give a command; - reads standard input",
-      flags: [{ flags: "--wait", help: "return when the item next needs a person, or ends" }, repo, format],
+      flags: [
+        wait,
+        { flags: "--remark", help: "pass it to the agent, and read no command or yes in it" },
+        key,
+        repo,
+        format,
+      ],
       load: () => import("./commands/comment.js"),
+    },
+    {
+      usage: "answer <item> <verdict>",
+      help: "answer the request that `show` names, with a verdict",
+      flags: [
+        { flags: "--request <id>", help: "the request that you looked at", required: true },
+        { flags: "--remarks <text>", help: "for the agent; - reads standard input" },
+        wait,
+        key,
+        repo,
+        format,
+      ],
+      load: () => import("./commands/answer.js"),
     },
     {
       usage: "list",
@@ -137,6 +160,12 @@ export const COMMANDS: Record<string, CommandEntry[]> = {
       help: "print the journal",
       flags: [follow, repo, format],
       load: () => import("./commands/events.js"),
+    },
+    {
+      usage: "stats [repository]",
+      help: "give merges, time and cost, by loop and repository",
+      flags: [{ flags: "--days <number>", help: "of the items started in this many days", default: "30" }, format],
+      load: () => import("./commands/stats.js"),
     },
     {
       usage: "attach <item>",
@@ -226,6 +255,8 @@ export const COMMANDS: Record<string, CommandEntry[]> = {
         { flags: "--node <token...>", help: "node ids, or the name of a skip set", required: true },
         reason,
         actor,
+        at,
+        key,
         pr,
         repo,
         format,
@@ -248,7 +279,16 @@ export const COMMANDS: Record<string, CommandEntry[]> = {
     {
       usage: "graph force <item>",
       help: "move the pointer, and record the move as forced",
-      flags: [{ flags: "--to <node>", help: "the node to move to", required: true }, reason, actor, pr, repo, format],
+      flags: [
+        { flags: "--to <node>", help: "the node to move to", required: true },
+        reason,
+        actor,
+        at,
+        key,
+        pr,
+        repo,
+        format,
+      ],
       load: () => import("./commands/graph/force.js"),
     },
     {

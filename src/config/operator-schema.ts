@@ -2,7 +2,7 @@ import { z } from "zod";
 import { presetNames } from "../agents/presets.js";
 import { isInner } from "../process/catalog.js";
 import { OTHER_CI_FILES } from "./ci-files.js";
-import { section, text, variable } from "./keys.js";
+import { section, text, url, variable } from "./keys.js";
 import { shippedLoops } from "./loops/shipped.js";
 import { triggerKeys } from "./loops/triggers-schema.js";
 import { caps, gateway, mcpServers, sandbox } from "./sandbox-schema.js";
@@ -58,6 +58,24 @@ const agents = section({
   maxConcurrent: z.int().min(1).default(4).describe("How many agents work at once."),
 });
 
+const oauthApp = z.strictObject({
+  clientId: text.describe("The client id of your OAuth application on this forge."),
+  clientSecretEnv: variable.default("THE_LOOP_CLIENT_SECRET").describe("The variable that holds its client secret."),
+});
+
+const service = section({
+  host: host.describe("The address of the API and the dashboard."),
+  port: port.default(4114),
+  publicUrl: url
+    .refine((address) => URL.parse(address)?.origin === address, "must be a site alone, in lower case and with no path")
+    .nullable()
+    .default(null)
+    .describe("Where a team reaches the dashboard, such as `https://loop.example.com`."),
+  signIn: z.record(z.string(), oauthApp).default({}),
+  operators: z.array(user).default([]).describe("Who, having signed in, may skip, force and see Health."),
+  sessionHours: z.number().positive().max(8760).default(12).describe("How long a sign-in lasts."),
+});
+
 export const operatorSchema = z
   .strictObject({
     repos: z
@@ -79,7 +97,7 @@ export const operatorSchema = z
       host,
       port: port.default(8787),
     }),
-    service: section({ host: host.describe("The address of the API and the dashboard."), port: port.default(4114) }),
+    service,
     routing: section({
       authorizedUsers: z
         .array(user)

@@ -20,12 +20,13 @@ export type { OperatorConfig };
 
 type Env = Record<string, string | undefined>;
 
-const expand = (path: string, env: Env): string => path.replace(/^~(?=\/|$)/, () => env.HOME || userInfo().homedir);
+export const expandHome = (path: string, env: Env): string =>
+  path.replace(/^~(?=\/|$)/, () => env.HOME || userInfo().homedir);
 
-export const homeOf = (env: Env): string => resolve(expand(env.THE_LOOP_HOME || "~/.the-loop", env));
+export const homeOf = (env: Env): string => resolve(expandHome(env.THE_LOOP_HOME || "~/.the-loop", env));
 
 export const configFileOf = (env: Env, file?: string): string =>
-  resolve(expand(file || env.THE_LOOP_CLI_CONFIG || join(homeOf(env), "cli-config.yaml"), env));
+  resolve(expandHome(file || env.THE_LOOP_CLI_CONFIG || join(homeOf(env), "cli-config.yaml"), env));
 
 /** The paths in the config come back absolute. */
 export function loadConfig(env: Env, named?: string): { config: OperatorConfig; file: string } {
@@ -36,7 +37,7 @@ export function loadConfig(env: Env, named?: string): { config: OperatorConfig; 
     throw new LoopError("misuse", `There is no config file at ${file}. Correct ${source}, or run \`the-loop init\`.`);
   }
   const config = parseOperatorConfig(exists ? readConfigFile(file) : "", file);
-  const absolute = (path: string) => resolve(dirname(file), expand(path, env));
+  const absolute = (path: string) => resolve(dirname(file), expandHome(path, env));
   makePathsAbsolute(config.trackers, absolute);
   config.sandbox.read = config.sandbox.read.map(absolute);
   config.loops.dir &&= absolute(config.loops.dir);
@@ -46,6 +47,7 @@ export function loadConfig(env: Env, named?: string): { config: OperatorConfig; 
 const CROSS_CHECKS = [
   repoProblems,
   userProblems,
+  signInProblems,
   keywordProblems,
   agentProblems,
   leakProblems,
@@ -60,9 +62,16 @@ export const parseOperatorConfig = (text: string, name: string): OperatorConfig 
   });
 
 /** The variables that hold the daemon's own secrets, and those in which forge tools look for a token. */
-export function secretEnvNames({ trackers, notifications, database, sandbox }: OperatorConfig): string[] {
+export function secretEnvNames({ trackers, notifications, database, sandbox, service }: OperatorConfig): string[] {
+  const clients = Object.values(service.signIn).map(({ clientSecretEnv }) => clientSecretEnv);
   const registries = sandbox.registries.map(({ tokenEnv }) => tokenEnv ?? null);
-  const names = [...trackerSecrets(trackers), ...Object.values(notifications), database.urlEnv, ...registries];
+  const names = [
+    ...trackerSecrets(trackers),
+    ...Object.values(notifications),
+    database.urlEnv,
+    ...registries,
+    ...clients,
+  ];
   return [...new Set(names.filter((name) => name !== null))];
 }
 
@@ -94,13 +103,28 @@ function* repoProblems({ repos, projects, trackers }: OperatorConfig): Iterable<
 }
 
 function* userProblems(config: OperatorConfig): Iterable<Problem> {
-  const { routing } = config;
+  const { routing, service } = config;
   const kinds = [...new Set(sourcesOf(config).map(kindIn))];
   if (kinds.length < 2) return;
-  for (const [at, user] of routing.authorizedUsers.entries()) {
-    if (user.includes(":")) continue;
-    const message = `could be two people, since the config names two services. Write ${kinds.map((kind) => `${kind}:${user}`).join(" or ")}`;
-    yield { path: ["routing", "authorizedUsers", at], message };
+  const lists = [
+    { path: ["routing", "authorizedUsers"], users: routing.authorizedUsers },
+    { path: ["service", "operators"], users: service.operators },
+  ];
+  for (const { path, users } of lists) {
+    for (const [at, user] of users.entries()) {
+      if (user.includes(":")) continue;
+      const message = `could be two people, since the config names two services. Write ${kinds.map((kind) => `${kind}:${user}`).join(" or ")}`;
+      yield { path: [...path, at], message };
+    }
+  }
+}
+
+function* signInProblems({ repos, service }: OperatorConfig): Iterable<Problem> {
+  for (const kind of Object.keys(service.signIn)) {
+    const path = ["service", "signIn", kind];
+    if (!service.publicUrl) yield { path, message: "needs service.publicUrl, to which the forge sends people back" };
+    if (!repos.some((repo) => repo.startsWith(`${kind}:`)))
+      yield { path, message: "is not the forge of any repository in repos, so its people would see nothing" };
   }
 }
 

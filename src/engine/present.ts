@@ -1,8 +1,10 @@
 import { evidenceOf, resultOf } from "../process/evidence/summary.js";
 import type { Loop } from "../process/loop.js";
 import { refOf } from "../process/ref.js";
+import { requestOf } from "../process/request.js";
 import type { ItemState } from "../process/state/item.js";
 import { activityOf, askOf, currentNodeOf, progressOf, statusOf } from "../process/status.js";
+import { isMirror } from "../process/words/notices.js";
 import { testNotes } from "../process/words/tests.js";
 import type { Graph, Item, ItemDetail, LoopEntry, ThreadComment } from "./views.js";
 
@@ -11,6 +13,8 @@ export function itemView(state: ItemState, updatedAt: string): Item {
   const branchInfo = state.branch.info;
   const pull = state.pullRequest.current;
   const spent = state.spend.total;
+  const asks = askOf(state);
+  const request = requestOf(state);
   return {
     ref,
     workItem: stateFile.workItem,
@@ -23,7 +27,10 @@ export function itemView(state: ItemState, updatedAt: string): Item {
     pullRequest: pull && { number: pull.number, url: pull.url },
     usage: spent,
     url: ticket?.url ?? null,
-    asks: askOf(state),
+    asks,
+    needsMe: asks !== null,
+    request: request?.id ?? null,
+    verdicts: request?.verdicts ?? [],
     activity: activityOf(state),
     updatedAt,
   };
@@ -40,7 +47,7 @@ export function detailView(
   return {
     ...item,
     body: state.ticket?.body ?? "",
-    comments,
+    comments: comments.filter(({ own, body }) => !(own && isMirror(body))),
     commit: state.branch.tip?.commit ?? null,
     ...(state.branch.pushedInstead && { latestBranch: state.branch.pushedInstead }),
     report: state.agent.report,

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { VERDICTS } from "../process/request.js";
 import { Evidence } from "./evidence-view.js";
 
 /** What the operations give back. The API's routes and the SDK's types are both made from these. */
@@ -45,6 +46,12 @@ export const Item = z.object({
   usage: Usage.nullable(),
   url: z.string().nullable(),
   asks: Ask.nullable().describe("Set while the item needs a person."),
+  needsMe: z.boolean().describe("It needs a person, and the caller is one who can answer."),
+  request: z
+    .string()
+    .nullable()
+    .describe("The id of the open request. It changes whenever anything under review does."),
+  verdicts: z.array(z.enum(VERDICTS)).describe("What an answer to that request may say."),
   activity: z.string().nullable().describe("What it is doing, or waiting for, when no person is needed."),
   updatedAt: z.string(),
 });
@@ -56,6 +63,9 @@ export const ItemPage = z.object({
     .describe("Those that need a person, oldest first; then those at work; then the rest, newest first."),
   total: z.number(),
   next: z.number().nullable().describe("The `offset` of the next page."),
+  counts: z
+    .record(z.enum([...Status.options, "needsMe"]), z.number())
+    .describe("Of all the items that `repo` and `search` leave."),
 });
 export type ItemPage = z.infer<typeof ItemPage>;
 
@@ -215,6 +225,7 @@ export const Health = z.object({
   failing: z.array(
     z.object({
       ref: z.string(),
+      key: z.number().describe("Names it among its item's effects."),
       effect: z.string(),
       error: z.string(),
       attempts: z.number(),
@@ -225,8 +236,9 @@ export const Health = z.object({
     z.object({
       repo: z.string(),
       path: z.string().nullable().describe("Of a local repository."),
-      polledAt: z.string().nullable(),
+      polledAt: z.string().nullable().describe("When it was last read without a failure."),
       error: z.string().nullable(),
+      retryAt: z.string().nullable().describe("The next try, while reading it fails."),
       quota: z.object({ remaining: z.number(), limit: z.number(), resetAt: z.string() }).nullable(),
     }),
   ),
@@ -239,3 +251,12 @@ export const Health = z.object({
   }),
 });
 export type Health = z.infer<typeof Health>;
+
+export const Viewer = z.object({
+  login: z.string().nullable().describe("Null for the token."),
+  operator: z.boolean().describe("May skip, force, file local tickets and see the daemon's health."),
+  authorized: z.boolean().describe("May arm, answer and comment."),
+  keywords: Health.shape.keywords,
+  repos: z.array(Health.shape.repos.element.pick({ repo: true, path: true })).describe("Those that they can see."),
+});
+export type Viewer = z.infer<typeof Viewer>;

@@ -15,6 +15,7 @@ import type {
   TurnFault,
   Usage,
 } from "./facts.js";
+import type { Verdict } from "./request.js";
 import type { Trigger } from "./state/arming.js";
 import type { BranchInfo } from "./state/branch.js";
 import type { Background } from "./state/discussion.js";
@@ -135,8 +136,8 @@ export type Observation =
       comment: Comment;
       /** The ticket as it stood when a command was read. */
       ticket?: Ticket;
-      /** Said through the CLI or the API, and so authorized. */
-      operator?: { agent: string | null; commit?: string };
+      /** Said through the CLI or the API, and so authorized. A `remark` is neither a command nor a yes. */
+      operator?: { agent: string | null; commit?: string; remark?: boolean; signedIn?: boolean };
     }
   // What was written on the ticket up to `asOf` is its background.
   | { type: "trigger"; trigger: Trigger; loop: string; by: string; asOf: string; ticket: Ticket }
@@ -159,9 +160,12 @@ export type Order =
   | { type: "start"; by: string; dir: string; loop?: string; ticket: Ticket }
   | { type: "claim"; node: string | null }
   | { type: "advance" }
-  | { type: "skip"; tokens: string[]; by: string; reason: string }
+  // `login` is null for the token and the command line.
+  | { type: "answer"; id: string; request: string; verdict: Verdict; remarks: string; login: string | null }
+  // `seenAt` is the node at which the person saw the item.
+  | { type: "skip"; tokens: string[]; by: string; reason: string; seenAt?: string }
   | { type: "allow"; paths: string[]; by: string; reason: string }
-  | { type: "force"; to: string; by: string; reason: string };
+  | { type: "force"; to: string; by: string; reason: string; seenAt?: string };
 
 export type Happening = Observation | Order | { type: "result"; key: number; result: Result };
 

@@ -26,6 +26,8 @@ export class StepDraft {
   readonly cancelled: number[] = [];
   /** Inputs for other items. */
   readonly messages: { to: string; happening: Happening }[] = [];
+  /** An answer that was taken, as it stands in the item's thread. */
+  said: { id: string; author: string; body: string } | null = null;
 
   constructor(
     readonly rules: Rules,

@@ -9,6 +9,7 @@ import { refreshCommitStatus } from "./walking/commit-status.js";
 import { countStrangers } from "./walking/discussion.js";
 import { drive } from "./walking/drive.js";
 import { escalate } from "./walking/holds.js";
+import { hearAnswer } from "./walking/on-answer.js";
 import { hearComment, hearReview } from "./walking/on-comment.js";
 import { advance, allowPaths, claim, declareSkips, force, startByHand } from "./walking/on-order.js";
 import { checksFailed, conflicted, pullChanged, ticketChanged } from "./walking/on-pull-request.js";
@@ -17,7 +18,7 @@ import { hearTrigger } from "./walking/on-trigger.js";
 import { notices } from "./words/notices.js";
 import { statusComment } from "./words/status-comment.js";
 
-export type Step = Pick<StepDraft, "state" | "events" | "effects" | "cancelled" | "messages">;
+export type Step = Pick<StepDraft, "state" | "events" | "effects" | "cancelled" | "messages" | "said">;
 
 /** The one function that decides. It has no clock, file, network or random source, and leaves `state` as it was. */
 export function step(rules: Rules, state: ItemState, input: Input): Step {
@@ -38,8 +39,8 @@ export function step(rules: Rules, state: ItemState, input: Input): Step {
     draft.emit("step.failed", { input: input.type, error: messageOf(error) });
     escalate(draft, notices.ownFault, [messageOf(error)]);
   }
-  const { events, effects, cancelled, messages } = draft;
-  return { state: draft.state, events, effects, cancelled, messages };
+  const { events, effects, cancelled, messages, said } = draft;
+  return { state: draft.state, events, effects, cancelled, messages, said };
 }
 
 function take(draft: StepDraft, input: Input): void {
@@ -82,6 +83,8 @@ function take(draft: StepDraft, input: Input): void {
       return claim(draft, input.node);
     case "advance":
       return advance(draft);
+    case "answer":
+      return hearAnswer(draft, input);
     case "skip":
       return declareSkips(draft, input);
     case "allow":

@@ -60,6 +60,7 @@ export async function startDaemon(settings: () => Settings, host: Host, log: Log
     const problem = await credentialProblem(config.trackers, env, kind);
     if (problem) throw new LoopError("misuse", problem);
   }
+  if (config.service.publicUrl) (await import("./sign-in.js")).signInForges(config, env);
   const warnings = [...problems, ...(await warningsOf(config, host))];
 
   // A webhook that arrives before the store is open is dropped, since the first poll reads what it announces.

@@ -1,3 +1,4 @@
+import { Forbidden } from "../engine/operations/caller.js";
 import { LoopError, messageOf, Outage } from "../errors.js";
 
 /** An error as it crosses the API: the two members of an RFC 9457 document that differ between failures. */
@@ -9,6 +10,7 @@ export interface Problem {
 const STATUS = { misuse: 400, unknown: 404, refused: 409 };
 
 export function problemOf(error: unknown): Problem {
+  if (error instanceof Forbidden) return { status: 403, detail: error.message };
   const status = error instanceof LoopError ? STATUS[error.kind] : error instanceof Outage ? 503 : 500;
   return { status, detail: messageOf(error) };
 }

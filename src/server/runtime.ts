@@ -8,6 +8,8 @@ import type { Settings } from "../config/reload.js";
 import { parseRepoConfig, REPO_CONFIG_FILE } from "../config/repo.js";
 import { Engine } from "../engine/engine.js";
 import { markStarts } from "../engine/intake/starts.js";
+import { TOKEN_HOLDER } from "../engine/operations/caller.js";
+import type { OperationDeps } from "../engine/operations/deps.js";
 import { createOperations } from "../engine/operations/operations.js";
 import type { Operations } from "../engine/ports/operations.js";
 import type { Hint, Ports } from "../engine/ports/ports.js";
@@ -21,6 +23,7 @@ import { createSources, repoOfUrl } from "../trackers/sources.js";
 import { createWorkspaces } from "../workspace/workspace.js";
 import { keepHouse } from "./housekeeping.js";
 import { following, liveParts } from "./live-parts.js";
+import type { SignIn } from "./sign-in.js";
 
 export interface RuntimeOptions {
   home: string;
@@ -38,6 +41,8 @@ export interface Runtime {
   operations: Operations;
   /** The repositories that are polled. */
   watched(): string[];
+  /** Set if people can sign in with their forge accounts. */
+  signIn?(): Promise<SignIn>;
   /** A webhook arrived. */
   nudge(repo: string, hint: Hint): void;
   close(): Promise<void>;
@@ -124,14 +129,16 @@ export async function openRuntime(options: RuntimeOptions): Promise<Runtime> {
     const { config, catalog, problems } = now();
     return { repos: sourcesOf(config), loopFiles: catalog.entries, configProblems: problems };
   };
+  const deps: OperationDeps = following(forOperations, {
+    caller: TOKEN_HOLDER,
+    ...{ engine, dispatcher, intake, closing: closing.signal },
+    localRepositories: createDesk(db, env, (url) => repoOfUrl(config.trackers, url), machine),
+    sandbox: async () => ({ kind: now().sandbox.kind, problem: await now().sandbox.problem() }),
+  });
+  const signIn = async () => (await import("./sign-in.js")).openSignIn(config, env, db, deps);
   return {
-    operations: createOperations(
-      following(forOperations, {
-        ...{ engine, dispatcher, intake, closing: closing.signal },
-        localRepositories: createDesk(db, env, (url) => repoOfUrl(config.trackers, url), machine),
-        sandbox: async () => ({ kind: now().sandbox.kind, problem: await now().sandbox.problem() }),
-      }),
-    ),
+    operations: createOperations(deps),
+    ...(daemon && config.service.publicUrl && { signIn }),
     watched: () => watched,
     nudge: (repo, hint) => intake.nudge(repo, hint),
     async close() {

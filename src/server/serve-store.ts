@@ -26,8 +26,15 @@ export async function serveStore(lock: Lock, address: Address, options: RuntimeO
   // Most commands end before another process calls them, so the API is loaded for the first request.
   let app: Promise<RequestListener> | undefined;
   async function loadApp() {
-    const [{ createApp }, { operations }] = await Promise.all([import("./api/app.js"), opening]);
-    return createApp({ operations, token, host: address.host, closing: closing.signal, log: options.log });
+    const [{ createApp }, { operations, signIn }] = await Promise.all([import("./api/app.js"), opening]);
+    return createApp({
+      operations,
+      signIn: await signIn?.(),
+      token,
+      host: address.host,
+      closing: closing.signal,
+      log: options.log,
+    });
   }
   // The port comes first: no work should begin in a process that cannot serve.
   const server = await listen("service", address, (request, response) => {

@@ -7,8 +7,12 @@ export const words = {
   longRequest: "A request may be at most 2 MB, and a comment at most 256 KB. Send less.",
   noToken:
     "The API token is missing or wrong. Send `Authorization: Bearer <token>` with the token in $THE_LOOP_HOME/api-token, or open the link that `the-loop status` prints.",
+  sessionEnded: "Your session has ended. Sign in again.",
+  noSignIn: (kind: string) => `Nobody can sign in with ${JSON.stringify(kind)} here. Check service.signIn.`,
+  noClientSecret: (kind: string, variable: string) =>
+    `service.signIn.${kind} is set, but ${variable} is empty. Put the OAuth application's client secret in it.`,
   foreignHost: (host: string) =>
-    `This server does not answer to ${JSON.stringify(host)}. Use the address that \`the-loop status\` prints, or set service.host to that name.`,
+    `This server does not answer to ${JSON.stringify(host)}. Use the address that \`the-loop status\` prints, or give that name in service.host or service.publicUrl.`,
   foreignOrigin: (origin: string) =>
     `A page at ${JSON.stringify(origin)} may not call this API. Use its own dashboard.`,
   noRoute: (method: string, path: string) =>
@@ -27,8 +31,6 @@ export const words = {
       : `Another the-loop command (pid ${pid}) holds the store in ${home}. Let it finish or end it, which loses nothing, and start again.`,
   silentHolder: (home: string, holder: { pid: number } | null) =>
     `The process that holds the store in ${home}${holder ? ` (pid ${holder.pid})` : ""} does not answer. End it and try again.`,
-  uncertain:
-    "The process that held the store went away while it handled this, so it may or may not be done. Look with `the-loop show` before trying again.",
   closed: "This connection to the store is closed.",
 
   noWebhookSecret: (variable: string) =>

@@ -65,6 +65,12 @@ const MIGRATIONS: { both(serial: string): string; postgres?: string }[] = [
     create table base_results (key text primary key, body text not null, at text not null);
     create table loops (hash text primary key, body text not null)`,
   },
+  {
+    both: () => `
+    create table sessions (digest text primary key, forge text not null, login text not null, expires_at text not null);
+    alter table local_tickets add column source text;
+    create unique index local_tickets_by_source on local_tickets (source)`,
+  },
 ];
 
 /** Brings a store up to date, whole or not at all. */

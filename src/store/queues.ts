@@ -1,7 +1,7 @@
 import type { Delivery, Job, StepResult, Store } from "../engine/ports/store.js";
 import { LONGEST_RETRY_MS } from "../errors.js";
 import { codeRepoOf } from "../process/code-repo.js";
-import { LANES } from "../process/effects.js";
+import { LANES, type Lane } from "../process/effects.js";
 import { ensureItem, itemColumns, packed, putComment, putPull, sourceKey } from "./rows.js";
 import type { Database } from "./schema.js";
 import { effectIn, inputIn, stateIn } from "./stored.js";
@@ -19,6 +19,8 @@ export interface Peers {
   /** Whether this process is the one to carry the job out. */
   admits(tx: Database, job: Job): Promise<boolean>;
   finished(tx: Database, job: Job): Promise<void>;
+  /** An effect that was given up is back in its lane. */
+  requeued(tx: Database, ref: string, lane: Lane): Promise<void>;
 }
 
 async function deliver(tx: Database, delivery: Delivery, peers?: Peers): Promise<number | null> {
@@ -48,6 +50,7 @@ async function persistStep(
   result: StepResult,
 ): Promise<void> {
   const { at } = input;
+  if (result.said) await putComment(tx, ref, { ...result.said, own: false, at });
   for (const { type, ...fields } of result.events) {
     await tx
       .insertInto("journal")

@@ -60,7 +60,10 @@ export interface Schema {
   turns: { id: Generated<number>; ref: string; usd: number | null; at: string };
   /** `machine` is empty in SQLite. */
   local_repos: { name: string; path: string; machine: Generated<string> };
-  local_tickets: { repo: string; number: number; title: string; text: string; labels: string };
+  /** `source` is set if it was filed with an idempotency key. */
+  local_tickets: { repo: string; number: number; title: string; text: string; labels: string; source: string | null };
+  /** Who is signed in to the dashboard, by the hash of their cookie. */
+  sessions: { digest: string; forge: string; login: string; expires_at: string };
   local_comments: {
     id: Generated<number>;
     repo: string;

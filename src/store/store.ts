@@ -2,6 +2,8 @@ import { sql } from "kysely";
 import type { Store } from "../engine/ports/store.js";
 import { refOf } from "../process/ref.js";
 import { baseResults } from "./base-results.js";
+import { failedEffects } from "./failed-effects.js";
+import { isWithin, listItems } from "./listing.js";
 import { openedTotals } from "./opened.js";
 import { type Peers, queues } from "./queues.js";
 import { sourceKey, unpacked } from "./rows.js";
@@ -10,8 +12,12 @@ import { inputIn, readState, stateIn } from "./stored.js";
 import { totals, underWay } from "./totals.js";
 
 export function createStore(db: Database, peers?: Peers): Store {
+  const inputFrom = async (source: string) =>
+    (await db.selectFrom("inbox").select("id").where("source", "=", sourceKey(source)).executeTakeFirst())?.id ?? null;
+
   return {
     ...queues(db, peers),
+    ...failedEffects(db, peers),
     ...openedTotals(db),
     ...baseResults(db),
 
@@ -42,26 +48,7 @@ export function createStore(db: Database, peers?: Peers): Store {
 
     state: (ref) => readState(db, ref),
 
-    async items({ status, repo, search, offset, limit }) {
-      let found = db.selectFrom("items");
-      if (status) found = found.where("status", "=", status);
-      if (repo) found = found.where("repo", "=", repo);
-      if (search) {
-        const pattern = `%${search
-          .toLowerCase()
-          .replace(/\p{Cc}/gu, " ")
-          .replace(/[!%_]/g, "!$&")}%`;
-        found = found.where(sql<boolean>`search like ${pattern} escape '!'`);
-      }
-      const { count } = await found.select((row) => row.fn.countAll().as("count")).executeTakeFirstOrThrow();
-      const rows = await found.select("view").orderBy("place").orderBy("ref").limit(limit).offset(offset).execute();
-      const total = Number(count);
-      return {
-        items: rows.map(({ view }) => JSON.parse(view)),
-        total,
-        next: offset + limit < total ? offset + limit : null,
-      };
-    },
+    items: (query) => listItems(db, query),
 
     async history(ref) {
       return (
@@ -75,10 +62,13 @@ export function createStore(db: Database, peers?: Peers): Store {
       ).map(inputIn);
     },
 
-    async events({ ref, input, after, limit }) {
+    async events({ ref, input, types, since, within, after, limit }) {
       let found = db.selectFrom("journal").select(["id", "type", "at", "ref", "body"]).where("id", ">", after);
       if (ref) found = found.where("ref", "=", ref);
       if (input !== undefined) found = found.where("input", "=", input);
+      if (types) found = found.where("type", "in", types);
+      if (since) found = found.where("at", ">=", since);
+      if (within) found = found.where(isWithin(within, "ref"));
       const rows = await found.orderBy("id").limit(limit).execute();
       return rows.map(({ body, ...event }) => ({ ...event, ...JSON.parse(body), ...event }));
     },
@@ -97,11 +87,8 @@ export function createStore(db: Database, peers?: Peers): Store {
       return ("id" in by ? ours.where("id", "=", by.id) : ours.where("key", "=", by.key)).execute();
     },
 
-    async hasReceived(source) {
-      return Boolean(
-        await db.selectFrom("inbox").select("id").where("source", "=", sourceKey(source)).executeTakeFirst(),
-      );
-    },
+    inputFrom,
+    hasReceived: async (source) => (await inputFrom(source)) !== null,
 
     async ownerOf(repo, pull) {
       return (
@@ -152,7 +139,7 @@ export function createStore(db: Database, peers?: Peers): Store {
     },
 
     underWay: () => underWay(db),
-    totals: () => totals(db),
+    totals: (within) => totals(db, within),
     close: () => db.destroy(),
   };
 }

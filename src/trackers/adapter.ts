@@ -1,5 +1,6 @@
 import type { ProjectSettings } from "../config/tracker-schema.js";
 import type { Source } from "../engine/ports/source.js";
+import type { OAuthSite } from "./oauth.js";
 import type { Delivery, Webhook } from "./webhooks.js";
 
 /** What an adapter needs of the process that it runs in. */
@@ -39,6 +40,8 @@ export interface Adapter<Settings> {
   readWebhook(secret: string, delivery: Delivery): Webhook;
   /** Whether the site that a clone came from is one of this kind. No credential is sent. */
   recognise?(site: string, get: (path: string) => Promise<Response | null>): Promise<SiteSettings | null>;
+  /** Where its people sign in to the dashboard. */
+  oauth?(settings: Settings): OAuthSite;
   /** The lacks that leave the work possible, though something goes unseen. */
   bearableLacks?: string[];
   /** The operator's own login, where their tools know it apart from the token. */

@@ -14,6 +14,7 @@ import { openFolder } from "./folder.js";
 import { isRepository } from "./git/address.js";
 import { identityOf, merge, nextTip, treeOfTip } from "./git/commits.js";
 import { blend, compare } from "./git/compare.js";
+import { changedFiles, fileDiff } from "./git/file-diff.js";
 import { Mirror } from "./git/mirror.js";
 import { MODE } from "./git/objects.js";
 import { fetchWithTags, push } from "./git/remote.js";
@@ -97,6 +98,8 @@ function openWorkspace(options: WorkspaceOptions, site: Site): Workspace {
     search: (commit, text) => search(mirror, commit, text),
     compare: (from, to) => compare(mirror, from, to),
     blend: (commit, other, parts) => mirror.withObjects((objects) => blend(objects, commit, other, parts)),
+    changedFiles: (from, to) => changedFiles(mirror, from, to),
+    fileDiff: (from, to, file) => fileDiff(mirror, from, to, file),
     patch: (from, to) => mirror.patch(from, to),
     merge: (ours, theirs) => merge(mirror, ours, theirs),
     replay: (request) => mirror.withObjects((objects) => replay(mirror, objects, request)),

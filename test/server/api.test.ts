@@ -35,6 +35,14 @@ test("every operation arrives as it was asked, whatever is in its ref", async ()
     complete: { workItem, node: "a" },
     advance: { workItem },
     loops: undefined,
+    viewer: undefined,
+    answer: { workItem, request: "review.1", verdict: "done", remarks: "Thanks", idempotencyKey: "one" },
+    changes: { workItem, since: "a".repeat(40) },
+    diff: { workItem, from: "a".repeat(40), to: "b".repeat(40), path: "a b&c.js", oldPath: "?.js" },
+    checklist: { workItem },
+    stats: { days: 7, repo: "local:shop" },
+    retryEffect: { workItem, key: 3 },
+    dismissEffect: { workItem, key: 3 },
   };
   expect(Object.keys(client).sort()).toEqual([...Object.keys(requests), "follow"].sort());
   for (const [name, given] of Object.entries(requests)) expect(await client[name](given)).toEqual({ name, given });

@@ -76,7 +76,7 @@ test("a write that a leaving holder hangs up on is sent again, with no doubt abo
   write(box.home, { "holder.json": JSON.stringify({ ...holder, url: `http://127.0.0.1:${leaving.address().port}` }) });
 
   expect(await (await join()).operations.complete({ workItem })).toMatchObject({ result: "not-started" });
-  expect(heard).toMatch(/^POST .*\r\n\r\n$/s);
+  expect(heard).toMatch(/^POST /);
 });
 
 /** Stands between guests and the daemon, and loses the next write, or only its answer, whenever it is told to. */
@@ -98,7 +98,7 @@ async function unreliable(box, loop) {
   return link;
 }
 
-test("a write whose fate is unknown lands once, or says that it is unknown", async () => {
+test("a write whose fate is unknown lands once", async () => {
   const { box, loop, dir, join } = setUp();
   await loop.start();
   const link = await unreliable(box, loop);
@@ -114,8 +114,11 @@ test("a write whose fate is unknown lands once, or says that it is unknown", asy
   expect((await operations.list()).items.map(({ ref }) => ref).sort()).toEqual(refs);
 
   const [workItem] = refs;
-  link.lose = "request";
-  await expect(operations.complete({ workItem })).rejects.toThrow("may or may not be done");
+  link.lose = "answer";
+  expect(await operations.skip({ workItem, nodes: ["design"], reason: "Small" })).toMatchObject({
+    declared: ["design"],
+  });
+  expect((await operations.events({ workItem })).filter(({ type }) => type === "graph.skips_declared")).toHaveLength(1);
 
   const ids = [];
   for (const lose of [null, "request", "answer", "daemon"]) {

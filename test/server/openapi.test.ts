@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { openApiDocument, v1 } from "../../src/server/api/v1.js";
 
-const document = openApiDocument(v1({}, new AbortController().signal));
+const document = openApiDocument(v1(new AbortController().signal));
 
 test("the committed OpenAPI file is what the routes give", async () => {
   await expect(`${JSON.stringify(document, null, 2)}\n`).toMatchFileSnapshot("../../schemas/openapi.json");

@@ -11,7 +11,7 @@ import { installed } from "./forge/install.js";
 import { failNextJob, replyOnPage } from "./gitea-pages.js";
 import { scratch, until, write } from "./scratch.js";
 
-const password = "made-up-password";
+export const password = "made-up-password";
 const nobody = 65534;
 
 const config = (root, port) => `
@@ -154,6 +154,19 @@ const byHand = (site) => ({
 
 const extras = (api) => ({
   makePrivate: (repo) => signedIn(api, "alice")("PATCH", `/repos/${repo.name}`, { private: true }),
+  /** Makes the repository private, to its writers and these people. */
+  async setReaders(repo, readers) {
+    const call = signedIn(api, "alice");
+    await call("PATCH", `/repos/${repo.name}`, { private: true });
+    for (const login of readers)
+      await call("PUT", `/repos/${repo.name}/collaborators/${login}`, { permission: "read" });
+  },
+  addOAuthApp: (callback) =>
+    signedIn(api, "operator")("POST", "/user/applications/oauth2", {
+      name: "the-loop",
+      redirect_uris: [callback],
+      confidential_client: true,
+    }),
   async failNextJob(repo, log) {
     const { token } = await signedIn(api, "alice")("POST", `/repos/${repo.name}/actions/runners/registration-token`);
     await failNextJob(new URL(api).origin, token, log);

@@ -12,7 +12,12 @@ export default async function create(options: Options & { body?: string; bodyFil
   }
   const body = options.bodyFile === undefined ? options.body : await readText(options.bodyFile);
   await withConnection(options, async ({ operations, config }) => {
-    const { ref, workItem } = await operations.create({ dir: options.repo, title, body });
+    const { ref, workItem } = await operations.create({
+      dir: options.repo,
+      title,
+      body,
+      idempotencyKey: options.idempotencyKey,
+    });
     printResult(options, { ref, workItem }, () => ref);
     if (options.format === "text") say(howTo(ref, config).arm);
   });

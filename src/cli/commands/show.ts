@@ -10,10 +10,13 @@ export default function show(options: Options, name: string): Promise<void> {
     const item = await operations.show({ workItem });
     const comments = item.comments.map(({ id, author, body, own, at }) => ({ id, author, body, own, at }));
     const width = widthFor(process.stdout);
-    printResult(options, { ...itemJson(item), evidence: item.evidence, comments }, () =>
-      [summaryText(item), readable(item.body, width), ...comments.map((comment) => commentText(comment, width))]
-        .filter(Boolean)
-        .join("\n\n"),
+    printResult(
+      options,
+      { ...itemJson(item), request: item.request, verdicts: item.verdicts, evidence: item.evidence, comments },
+      () =>
+        [summaryText(item), readable(item.body, width), ...comments.map((comment) => commentText(comment, width))]
+          .filter(Boolean)
+          .join("\n\n"),
     );
   });
 }

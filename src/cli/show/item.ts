@@ -53,6 +53,7 @@ export function summaryText(item: ItemDetail): string {
   const facts = {
     status: statusAndNodeText(item),
     "needs you": item.asks && oneLine(item.asks.summary),
+    request: item.asks && item.request && `${item.request} (${item.verdicts.join(" or ")})`,
     now: item.activity && oneLine(item.activity),
     loop: item.loop,
     branch: item.branch,

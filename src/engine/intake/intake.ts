@@ -15,6 +15,7 @@ interface Repo {
   schedules: Schedules | null;
   polledAt: string | null;
   error: string | null;
+  retryAt: string | null;
   /** The read under way, and the one that waits for it. */
   current: Promise<void>;
   next: Promise<void> | null;
@@ -71,8 +72,8 @@ export class Intake {
   }
 
   health(repo: string): Health["repos"][number] {
-    const { polledAt = null, error = null } = this.repos.get(repo) ?? {};
-    return { repo, path: null, polledAt, error, quota: this.engine.ports.source(repo).feed?.quota() ?? null };
+    const { polledAt = null, error = null, retryAt = null } = this.repos.get(repo) ?? {};
+    return { repo, path: null, polledAt, error, retryAt, quota: this.engine.ports.source(repo).feed?.quota() ?? null };
   }
 
   async close(): Promise<void> {
@@ -91,6 +92,7 @@ export class Intake {
         schedules: tracker.triggers && new Schedules(this.engine, repo, tracker.triggers),
         polledAt: null,
         error: null,
+        retryAt: null,
         current: Promise.resolve(),
         next: null,
         nudged: false,
@@ -110,6 +112,7 @@ export class Intake {
       Object.assign(entry, {
         polledAt: new Date().toISOString(),
         error: poller.warning ?? schedules?.warning ?? null,
+        retryAt: null,
         failures: 0,
       });
     } catch (error) {
@@ -118,6 +121,7 @@ export class Intake {
       entry.error = messageOf(error);
       const asked = error instanceof Outage && error.retryAt ? error.retryAt.getTime() - Date.now() : 0;
       wait = Math.max(wait, asked, Math.min(LONGEST_BACKOFF_MS, wait * 2 ** entry.failures++));
+      entry.retryAt = new Date(Date.now() + wait).toISOString();
       throw error;
     } finally {
       if (!entry.nudged) this.schedule(repo, entry, wait);

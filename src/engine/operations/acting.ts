@@ -18,7 +18,8 @@ import { detailView } from "../present.js";
 import type { JournalEvent, Move, Skips } from "../views.js";
 import { words } from "../words.js";
 import { allowable } from "./allowing.js";
-import { changesOf, checkedRef, OPERATOR, type OperationDeps, stateOf, submit } from "./deps.js";
+import { changesOf, checkedRef, nameOf, OPERATOR, type OperationDeps, stateOf, submit } from "./deps.js";
+import { sourceOf } from "./idempotency.js";
 
 function given(text: string, what: string, ifEmpty: string | null): string {
   if (ifEmpty && !text.trim()) throw new LoopError("misuse", ifEmpty);
@@ -26,12 +27,24 @@ function given(text: string, what: string, ifEmpty: string | null): string {
   return text;
 }
 
-/** The operations by which the operator acts. Each is one input, so each is in the journal. */
+const idOf = (source: string | null) => `operator-${source ?? randomUUID()}`;
+
+/** Why an order was refused, if it was. Throws if the order was wrong, or was meant for how things stood before. */
+function refusalIn(events: JournalEvent[]): JournalEvent | undefined {
+  const refusal = events.find(({ type }) => type === "graph.refused");
+  if (refusal?.result === "misuse") throw new LoopError("misuse", String(refusal.message));
+  if (refusal?.result === "stale") throw new LoopError("refused", String(refusal.message));
+  return refusal;
+}
+
+/** The operations by which a person acts. Each is one input, so each is in the journal. */
 export function acts(
   deps: OperationDeps,
-): Pick<Operations, "create" | "comment" | "allow" | "skip" | "force" | "start" | "complete" | "advance"> {
-  const { engine, intake } = deps;
+): Pick<Operations, "create" | "comment" | "answer" | "allow" | "skip" | "force" | "start" | "complete" | "advance"> {
+  const { engine, intake, caller } = deps;
   const { store, rules } = engine.ports;
+
+  const login = caller.account?.login;
 
   function isWatched(workItem: string): boolean {
     const { tracker, repo } = checkedRef(workItem);
@@ -64,12 +77,14 @@ export function acts(
   }
 
   /** Gives an order, and waits until the item has done all that follows from it, or has begun an agent's turn. */
-  async function move(workItem: string, order: Order, since?: number): Promise<Move> {
-    const after = since ?? (await store.lastEventId());
+  async function move(workItem: string, order: Order, source: string | null, since?: number): Promise<Move> {
+    const newest = since ?? (await store.lastEventId());
     const changes = changesOf(deps, workItem);
     try {
-      const refusal = (await submit(deps, workItem, order)).find(({ type }) => type === "graph.refused");
-      if (refusal?.result === "misuse") throw new LoopError("misuse", String(refusal.message));
+      const own = await submit(deps, workItem, order, { source });
+      const refusal = refusalIn(own);
+      // The events of an order that is repeated are older than this call.
+      const after = Math.min(newest, ...own.map(({ id }) => id - 1));
       for (; !changes.ended; await changes.next()) {
         const found = await store.item(workItem);
         if (!found) break;
@@ -86,22 +101,42 @@ export function acts(
     }
   }
 
+  /** An answer is judged after a look at the branch, which may find that the request no longer holds. */
+  async function untilJudged(workItem: string, id: string, after: number): Promise<void> {
+    const changes = changesOf(deps, workItem);
+    try {
+      for (; !changes.ended; await changes.next()) {
+        const found = await store.item(workItem);
+        const events = await store.events({ ref: workItem, types: ["gate.answer_refused"], after, limit: 1000 });
+        const refusal = events.find((event) => event.answer === id);
+        if (refusal) throw new LoopError("refused", String(refusal.message));
+        const { gate, effects } = found?.state ?? {};
+        const isLooking = effects?.awaiting?.type === "sync" && !effects.awaiting.delay;
+        if (!gate?.replies.some((reply) => reply.id === id)) return;
+        if (gate.request && !isLooking) return;
+        if (!gate.request) throw new LoopError("refused", notices.staleAnswer);
+      }
+    } finally {
+      changes.stop();
+    }
+  }
+
   return {
-    async create({ dir, title, body = "" }) {
-      const ref = await deps.localRepositories.file(
-        dir,
-        given(title, "title", words.emptyTitle).trim(),
-        given(body, "ticket", null),
-      );
+    async create(request) {
+      const { dir, title, body = "" } = request;
+      const ticket = { dir, title: given(title, "title", words.emptyTitle).trim(), body: given(body, "ticket", null) };
+      const ref = await deps.localRepositories.file(ticket, sourceOf(caller, "create", request));
       await ensure(ref);
       return { ref, workItem: workItemId(ref) };
     },
 
-    async comment({ workItem: named, body, agent = null, commit, loop }) {
+    async comment(request) {
+      const { workItem: named, body, agent = null, commit, loop, remark } = request;
+      const source = sourceOf(caller, "comment", request);
       const ref = checkedRef(named);
       given(body, "comment", words.emptyComment);
       const command = loop && loopNamed(rules.loops, loop).command;
-      const reading = command || readCommand(body, rules.keywords).reading;
+      const reading = command || readCommand(remark ? "" : body, rules.keywords).reading;
       const arming = arms(rules, reading);
       const onThread = formatRef(ref.repo, pullsOf(named) === "elsewhere" ? ref.thread : threadOf(ref));
       const owner = arming && ref.readOnlyLoop ? onThread : named;
@@ -111,26 +146,44 @@ export function acts(
       if (arming && !isWatched(workItem)) throw new LoopError("misuse", words.notWatched(ref.repo));
       if (arming) await listenTo(workItem);
       const ticket = arming || !(await store.state(workItem))?.ticket ? await ticketOf(workItem) : undefined;
-      const said = { id: `operator-${randomUUID()}`, author: OPERATOR, body, at: await timeOfComment(workItem) };
+      const said = { id: idOf(source), author: login ?? OPERATOR, body, at: await timeOfComment(workItem) };
       const joins = armsInner(rules, reading) && ticket?.isPull && !ref.pull;
       const inner = joins && (await innerLoopOf(engine.ports, ref.repo, ref.number, ticket));
       const to = inner ? inner.ref : workItem;
       const comment = { ...said, thread: threadOf(inner ? refOf(to) : ref), editedAt: null };
       const shown = inner ? { ...ticket, ...inner.inRepo } : ticket;
-      const happening = { type: "comment", comment, ticket: shown, operator: { agent, commit, command } } as const;
+      const operator = { agent, commit, command, remark, signedIn: login !== undefined };
+      const happening = { type: "comment", comment, ticket: shown, operator } as const;
       await submit(deps, to, happening, {
+        source,
         said: { ...said, own: false },
         ...(inner && { claims: { repo: ref.repo, pull: ref.number } }),
       });
-      for (const other of others) await submit(deps, other, happening);
+      for (const other of others) await submit(deps, other, happening, { source: source && `${source} ${other}` });
       return { id: said.id, ref: to };
     },
 
-    async skip({ workItem, nodes, reason, actor }) {
+    async answer(asked) {
+      const { workItem, request, verdict, remarks = "" } = asked;
+      given(remarks, "comment", null);
+      await stateOf(deps, workItem);
+      const source = sourceOf(caller, "answer", asked);
+      const id = idOf(source);
+      const order: Order = { type: "answer", id, request, verdict, remarks, login: login ?? null };
+      const events = await submit(deps, workItem, order, { source });
+      refusalIn(events);
+      await untilJudged(workItem, id, events[0]?.id ?? 0);
+      return { id };
+    },
+
+    async skip(request) {
+      const { workItem, nodes, reason, actor, currentNode } = request;
       given(reason, "reason", words.emptyReason);
       if (nodes.length === 0) throw new LoopError("misuse", words.noNodes);
       await ensure(workItem);
-      const events = await submit(deps, workItem, { type: "skip", tokens: nodes, by: actor || OPERATOR, reason });
+      const order: Order = { type: "skip", tokens: nodes, by: nameOf(deps, actor), reason, seenAt: currentNode };
+      const events = await submit(deps, workItem, order, { source: sourceOf(caller, "skip", request) });
+      refusalIn(events);
       const of = (type: string) => events.find((event) => event.type === type);
       return {
         declared: of("graph.skips_declared")?.nodes ?? [],
@@ -138,32 +191,39 @@ export function acts(
       } as Skips;
     },
 
-    async allow({ workItem, paths, reason, actor }) {
+    async allow(request) {
+      const { workItem, paths, reason, actor } = request;
       given(reason, "reason", words.emptyReason);
       if (paths.length === 0) throw new LoopError("misuse", words.noPaths);
       const files = [...new Set(paths.map((path) => allowable(path, engine.ports.protectedPaths)))];
       await ensure(workItem);
-      await submit(deps, workItem, { type: "allow", paths: files, by: actor || OPERATOR, reason });
+      const order: Order = { type: "allow", paths: files, by: nameOf(deps, actor), reason };
+      await submit(deps, workItem, order, { source: sourceOf(caller, "allow", request) });
       return { allowed: (await stateOf(deps, workItem)).branch.allowed.map(({ path }) => path) };
     },
 
-    async force({ workItem, toNode, reason, actor }) {
+    async force(request) {
+      const { workItem, toNode, reason, actor, currentNode } = request;
       given(reason, "reason", words.emptyReason);
       await stateOf(deps, workItem);
-      return move(workItem, { type: "force", to: toNode, by: actor || OPERATOR, reason });
+      const order: Order = { type: "force", to: toNode, by: nameOf(deps, actor), reason, seenAt: currentNode };
+      return move(workItem, order, sourceOf(caller, "force", request));
     },
 
-    async start({ workItem, dir, loop }) {
+    async start(request) {
+      const { workItem, dir, loop } = request;
       const ticket = await ticketOf(workItem);
       await listenTo(workItem);
-      const moved = await move(workItem, { type: "start", by: OPERATOR, dir, loop, ticket });
+      const order: Order = { type: "start", by: OPERATOR, dir, loop, ticket };
+      const moved = await move(workItem, order, sourceOf(caller, "start", request));
       if (!isWatched(workItem)) moved.messages.push(words.readByAdvance(checkedRef(workItem).repo));
       return moved;
     },
 
-    async complete({ workItem, node = null }) {
+    async complete(request) {
+      const { workItem, node = null } = request;
       await ensure(workItem);
-      return move(workItem, { type: "claim", node });
+      return move(workItem, { type: "claim", node }, sourceOf(caller, "complete", request));
     },
 
     async advance({ workItem }) {
@@ -172,7 +232,7 @@ export function acts(
       const { gate } = await stateOf(deps, workItem);
       // An unreachable tracker leaves the gate waiting.
       if (gate) await intake.read(checkedRef(workItem).repo, { pulls: [], checks: true }).catch(() => {});
-      return move(workItem, { type: "advance" }, since);
+      return move(workItem, { type: "advance" }, null, since);
     },
   };
 }

@@ -3,20 +3,22 @@ import type { Happening } from "../../process/inputs.js";
 import type { Loop } from "../../process/loop.js";
 import { parseRef } from "../../process/ref.js";
 import type { ItemState } from "../../process/state/item.js";
+import { isAuthorized } from "../../reading/authors.js";
 import type { Dispatcher } from "../dispatcher.js";
 import type { Engine } from "../engine.js";
 import type { Reads } from "../ports/ports.js";
 import type { Delivery } from "../ports/store.js";
 import type { Health, JournalEvent } from "../views.js";
 import { words } from "../words.js";
+import type { Caller } from "./caller.js";
 
 /** The repositories that the operator works in, on this machine. */
 export interface LocalRepositories {
   /** The local repository at `dir` if it has tickets, and the forge's that it is a clone of. */
   locate(dir: string): Promise<{ local: string | null; forge: string | null }>;
   repoOfUrl(url: string): { repo: string; number: number | null; isPull?: boolean } | null;
-  /** Files a local ticket, and gives its ref. */
-  file(dir: string, title: string, body: string): Promise<string>;
+  /** Files a local ticket, and gives its ref. One source files one ticket, however often it asks. */
+  file(ticket: { dir: string; title: string; body: string }, source: string | null): Promise<string>;
   repos(): Promise<{ repo: string; path: string }[]>;
 }
 
@@ -33,9 +35,18 @@ export interface OperationDeps {
   configProblems: string[];
   sandbox(): Promise<Health["sandbox"]>;
   closing: AbortSignal;
+  caller: Caller;
 }
 
 export const OPERATOR = "operator";
+
+/** The caller as the record names them. Someone who has signed in cannot give another name. */
+export const nameOf = ({ caller }: OperationDeps, actor?: string): string =>
+  caller.account ? `@${caller.account.login}` : actor || OPERATOR;
+
+export async function isAuthorizedCaller({ caller: { account }, engine }: OperationDeps): Promise<boolean> {
+  return !account || isAuthorized(account.login, account.forge, engine.ports.rules.authorizedUsers);
+}
 
 /** A repository as the config spells it. Forges ignore letter case, and the store does not. */
 export const spelt = ({ repos }: OperationDeps, repo: string): string =>
@@ -54,7 +65,7 @@ export async function stateOf({ engine }: OperationDeps, ref: string): Promise<I
   return state;
 }
 
-/** Stores one input and has it handled. Gives the events that came of it. */
+/** Stores one input and has it handled. Gives the events that came of it, or of the input that it repeats. */
 export async function submit(
   deps: OperationDeps,
   ref: string,
@@ -62,7 +73,8 @@ export async function submit(
   more: Partial<Delivery> = {},
 ): Promise<JournalEvent[]> {
   const { engine, dispatcher } = deps;
-  const [input] = await engine.receive([{ ref, source: null, happening, ...more }]);
+  const [stored] = await engine.receive([{ ref, source: null, happening, ...more }]);
+  const input = stored ?? (await engine.ports.store.inputFrom(more.source ?? ""));
   await engine.serve(ref, "inbox");
   dispatcher.carry(ref);
   return engine.ports.store.events({ ref, input: input ?? 0, after: 0, limit: 1000 });

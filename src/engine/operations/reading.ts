@@ -6,14 +6,13 @@ import { newItem } from "../../process/state/item.js";
 import { LOG_FILE, STATE_FILE } from "../../process/state-file.js";
 import { contextBlock } from "../../process/words/context.js";
 import type { Outline } from "../../reading/artifact.js";
-import { keywordFor } from "../../reading/commands.js";
 import { artifacts } from "../artifacts.js";
-import { startOfToday } from "../effects/budget.js";
 import { ItemAccess } from "../effects/context.js";
 import type { Operations } from "../ports/operations.js";
 import { detailView, graphView, loopView } from "../present.js";
 import { words } from "../words.js";
 import { changesOf, checkedRef, type OperationDeps, stateOf } from "./deps.js";
+import { needsCaller } from "./needs-me.js";
 import { resolveItem } from "./resolving.js";
 
 type Reads =
@@ -24,7 +23,6 @@ type Reads =
   | "artifacts"
   | "events"
   | "follow"
-  | "health"
   | "loops"
   | "graph"
   | "context"
@@ -32,7 +30,7 @@ type Reads =
 
 /** The operations that change nothing. */
 export function reads(deps: OperationDeps): Pick<Operations, Reads> {
-  const { engine, localRepositories, intake } = deps;
+  const { engine, caller } = deps;
   const { ports } = engine;
   const { store, rules } = ports;
 
@@ -48,14 +46,16 @@ export function reads(deps: OperationDeps): Pick<Operations, Reads> {
   return {
     resolve: async ({ item, dir, pr }) => ({ ref: await resolveItem(deps, item, dir, pr) }),
 
-    list: ({ offset = 0, limit = 100, ...filters } = {}) => store.items({ ...filters, offset, limit }),
+    list: async ({ offset = 0, limit = 100, ...filters } = {}) =>
+      store.items({ ...filters, offset, limit, within: await caller.repos(), needsCaller: await needsCaller(deps) }),
 
     async show({ workItem }) {
       const found = await store.item(await itemToRead(workItem));
       if (!found) throw new LoopError("unknown", words.unknownItem(workItem));
       const threads = await Promise.all([workItem, ...(await store.readOnlyItems(workItem))].map(store.thread));
       const comments = threads.flat();
-      return detailView(found, threads.length > 1 ? comments.sort((a, b) => a.at.localeCompare(b.at)) : comments);
+      if (threads.length > 1) comments.sort((a, b) => a.at.localeCompare(b.at));
+      return { ...detailView(found, comments), needsMe: (await needsCaller(deps))?.(found.item) ?? found.item.needsMe };
     },
 
     async transcript({ workItem: named, after = 0 }) {
@@ -64,14 +64,14 @@ export function reads(deps: OperationDeps): Pick<Operations, Reads> {
       return ports.agents.transcript(workItem, after);
     },
 
-    async artifacts({ workItem }) {
+    async artifacts({ workItem, patch: withPatch = true }) {
       const item = new ItemAccess(ports, await stateOf(deps, workItem));
       if (!item.state.branch.tip) return { commit: null, files: [], changes: [], patch: "" };
       const { workspace, branchInfo, tip } = item;
       const [paths, changes, patch] = await Promise.all([
         workspace.list(tip.aside ?? tip.commit, branchInfo.dir),
         workspace.changes(branchInfo.baseCommit, tip.commit),
-        workspace.patch(branchInfo.baseCommit, tip.commit),
+        withPatch ? workspace.patch(branchInfo.baseCommit, tip.commit) : "",
       ]);
       const files = [];
       for (const path of paths.filter((name) => name.endsWith(".md")).slice(0, 50)) {
@@ -91,7 +91,7 @@ export function reads(deps: OperationDeps): Pick<Operations, Reads> {
     async events({ workItem: named, after = 0, limit = 1000 } = {}) {
       const workItem = named && (await itemToRead(named));
       if (workItem) await stateOf(deps, workItem);
-      return store.events({ ref: workItem, after, limit });
+      return store.events({ ref: workItem, within: await caller.repos(), after, limit });
     },
 
     async *follow({ workItem, after } = {}, signal = undefined) {
@@ -100,7 +100,7 @@ export function reads(deps: OperationDeps): Pick<Operations, Reads> {
         let last = after ?? (await store.lastEventId());
         if (workItem) deps.dispatcher.carry(workItem);
         while (!changes.ended) {
-          const events = await store.events({ ref: workItem, after: last, limit: 100 });
+          const events = await store.events({ ref: workItem, within: await caller.repos(), after: last, limit: 100 });
           yield* events;
           last = events.at(-1)?.id ?? last;
           if (events.length === 0) await changes.next();
@@ -110,38 +110,12 @@ export function reads(deps: OperationDeps): Pick<Operations, Reads> {
       }
     },
 
-    async health() {
-      const local = (await localRepositories.repos()).map((repo) => ({
-        ...repo,
-        polledAt: null,
-        error: null,
-        quota: null,
-      }));
-      const dropped = (await store.underWay()).filter(
-        ({ repo }) => !repo.startsWith("local:") && !deps.repos.includes(repo),
-      );
-      const { usdPerDay, usdPerItem } = ports.limits;
-      return {
-        ...(await store.totals()),
-        sandbox: await deps.sandbox(),
-        disk: { problem: ports.disk?.isFull() ? words.diskFull : null },
-        config: { problems: [...deps.configProblems, ...dropped.map(({ repo, count }) => words.dropped(repo, count))] },
-        keywords: Object.fromEntries(
-          Object.keys(rules.keywords).map((name) => [name, keywordFor(rules.keywords, name)]),
-        ),
-        repos: [...(await Promise.all(deps.repos.map((repo) => intake.health(repo)))), ...local],
-        spend: {
-          usdToday: await store.usdSince(startOfToday()),
-          usdTotal: await store.usdSince(""),
-          usdPerDay,
-          usdPerItem,
-        },
-      };
-    },
-
     loops: async () => deps.loopFiles.map(loopView),
 
-    graph: async ({ loop } = {}) => graphView(loop ? loopNamed(rules.loops, loop) : defaultLoop(rules.loops)),
+    async graph({ loop, workItem } = {}) {
+      const walked = workItem && (await stateOf(deps, workItem)).arming?.loop;
+      return graphView(walked || (loop ? loopNamed(rules.loops, loop) : defaultLoop(rules.loops)));
+    },
 
     async context({ workItem }) {
       const { tracker, repo, number } = checkedRef(workItem);

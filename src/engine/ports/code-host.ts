@@ -69,6 +69,8 @@ export interface Forge {
   openPull(pull: { branch: string; base: string; title: string; body: string; draft: boolean }): Promise<Pull>;
   /** Sets the title and body, and marks a draft ready. */
   finishPull(number: number, text: { title: string; body: string }): Promise<void>;
+  /** Whether this person can read the repository. Without it, nobody who has signed in sees its items. */
+  canRead?(login: string): Promise<boolean>;
   /** A page that shows `path` at `commit`. */
   fileUrl(commit: string, path: string): string;
 }

@@ -49,6 +49,30 @@ export type Finish = { deliveries: Delivery[] } & (
   | { outcome: "failed"; error: string }
 );
 
+export interface ItemQuery {
+  status?: string;
+  repo?: string;
+  /** Each of its words must be in the ref or the title. */
+  search?: string;
+  needsMe?: boolean;
+  /** Which of the items that need a person need the caller. Undefined is all of them. */
+  needsCaller?: (item: Item) => boolean;
+  /** Only the items of these repositories. */
+  within?: string[];
+  offset: number;
+  limit: number;
+}
+
+export interface EventQuery {
+  ref?: string;
+  input?: number;
+  types?: string[];
+  since?: string;
+  within?: string[];
+  after: number;
+  limit: number;
+}
+
 export interface Store {
   /** Stores inputs together with the cursors that have moved past them. Gives each input's id, or null for a repeat. */
   receive(deliveries: Delivery[], cursors?: Record<string, Cursor>): Promise<(number | null)[]>;
@@ -65,15 +89,17 @@ export interface Store {
   /** `busy` is true while it has an input or an effect that is not stuck behind a failure. */
   item(ref: string): Promise<{ state: ItemState; item: Item; busy: boolean } | null>;
   state(ref: string): Promise<ItemState | null>;
-  items(query: { status?: string; repo?: string; search?: string; offset: number; limit: number }): Promise<ItemPage>;
+  items(query: ItemQuery): Promise<ItemPage>;
   /** The inputs that it has handled, in the order in which it did. */
   history(ref: string): Promise<Input[]>;
-  events(query: { ref?: string; input?: number; after: number; limit: number }): Promise<JournalEvent[]>;
+  events(query: EventQuery): Promise<JournalEvent[]>;
   lastEventId(): Promise<number>;
   thread(ref: string): Promise<ThreadComment[]>;
   /** Our own comments that have this id or this key. */
   posted(repo: string, by: { id: string } | { key: string }): Promise<{ id: string }[]>;
   hasReceived(source: string): Promise<boolean>;
+  /** The id of the input that came from this source. */
+  inputFrom(source: string): Promise<number | null>;
   /** The item that a pull request belongs to. */
   ownerOf(repo: string, pull: number): Promise<string | null>;
   /** The items of the read-only loops that were armed on a ticket or a pull request. */
@@ -92,6 +118,12 @@ export interface Store {
   openedUsdSince(loop: string, at: string): Promise<number>;
   /** How many items of each repository are armed, and have neither ended nor been stopped. */
   underWay(): Promise<{ repo: string; count: number }[]>;
-  totals(): Promise<Pick<Health, "items" | "oldestWaitSince" | "inbox" | "outbox" | "failing" | "turns">>;
+  /** Each is false unless the effect was given up. Only a notification can be retried: the walk has passed the rest. */
+  retryNotification(ref: string, key: number): Promise<boolean>;
+  dismissEffect(ref: string, key: number): Promise<boolean>;
+  /** `within` narrows the counts of items, and the failures, to these repositories. */
+  totals(
+    within?: string[],
+  ): Promise<Pick<Health, "items" | "oldestWaitSince" | "inbox" | "outbox" | "failing" | "turns">>;
   close(): Promise<void>;
 }

@@ -1,5 +1,6 @@
 import type { Blend, ChangedFile, ReportFile } from "../../process/evidence/facts.js";
 import type { FileChange, Refusal, RefusedHost, RunResult, Service, Tip } from "../../process/facts.js";
+import type { Changes } from "../review-view.js";
 
 export interface Remote {
   /** A clone URL with no credential in it, or the path of a local repository. */
@@ -95,6 +96,10 @@ export interface Workspace {
   changes(from: string, to: string): Promise<FileChange[]>;
   /** As `changes`, with renames found. */
   compare(from: string, to: string): Promise<ChangedFile[]>;
+  /** As `compare`, with each file's modes. */
+  changedFiles(from: string, to: string): Promise<Changes["files"]>;
+  /** One file's whole diff. Null if the file is too large to show. */
+  fileDiff(from: string, to: string, file: { path: string; oldPath?: string }): Promise<string | null>;
   /** A commit for `run` alone: `commit`, with parts of `other`. */
   blend(commit: string, other: string, parts: Blend): Promise<string>;
   /** A unified diff, cut visibly at 1 MB. */

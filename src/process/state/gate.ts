@@ -21,6 +21,8 @@ export interface Reply {
   /** A review's own verdict, which stands whatever its text. `undecided` marks a reply that may decide nothing. */
   verdict?: "approved" | "changes-requested" | "undecided";
   commit?: string;
+  /** The id of the request that it answers, if it came as data. */
+  request?: string;
 }
 
 /** What a request shows. */

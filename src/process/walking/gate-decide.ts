@@ -2,7 +2,8 @@ import { readGoal } from "../../reading/goal.js";
 import { isNearlyYes } from "../../reading/verdicts.js";
 import { adhocAnswerIn, approvalIn, isBareApproval } from "../hooks/answers.js";
 import { runExitChain } from "../hooks/exit.js";
-import { backEdge } from "../loop.js";
+import { backEdge, type GateKind } from "../loop.js";
+import { requestOf, type Verdict } from "../request.js";
 import { remarkOf } from "../state/agent.js";
 import type { Reply } from "../state/gate.js";
 import type { StepDraft } from "../step-draft.js";
@@ -57,6 +58,7 @@ export function decide(draft: StepDraft): void {
 
   const replies = [...(gate.nearlyYes?.splice(0) ?? []), ...gate.replies.splice(0)];
   const verdict = runExitChain(hookInputOf(draft, replies));
+  for (const reply of replies) recordAnswer(draft, reply);
   if (gate.kind === "goal") return defineGoal(draft, replies, verdict.outcome);
 
   if (gate.kind === "approval" && !verdict.outcome && replies.every(needsNoTurn)) {
@@ -101,6 +103,24 @@ export function decide(draft: StepDraft): void {
   if (finishes && withRemarks && unanswered.length === 0) draft.say(notices.remarksNotActedOn, withRemarks.thread);
 }
 
+/** Null for a reply that decides nothing. */
+function verdictOf(kind: GateKind, reply: Reply): Verdict | null {
+  if (reply.verdict === "undecided") return null;
+  if (kind === "selection") return "selected";
+  if (kind === "goal") return readGoal(reply.text) ? "defined" : null;
+  if (kind === "review") return adhocAnswerIn(reply);
+  const reading = approvalIn(reply);
+  return reading === "undecided" ? null : reading === "changes-requested" ? reading : "approved";
+}
+
+function recordAnswer(draft: StepDraft, reply: Reply): void {
+  const { kind, request } = draft.gate;
+  const verdict = verdictOf(kind, reply);
+  if (!verdict) return;
+  const what = { node: draft.node.id, kind, request: requestOf(draft.state)?.id, commit: request?.commit };
+  draft.emit("gate.answered", { answer: reply.id, by: reply.by, verdict, ...what });
+}
+
 function defineGoal(draft: StepDraft, replies: Reply[], outcome: string | undefined): void {
   passOnQuietly(
     draft,
@@ -120,6 +140,8 @@ function defineGoal(draft: StepDraft, replies: Reply[], outcome: string | undefi
 function vet(draft: StepDraft, reply: Reply): Reply[] {
   const flaw = flawOf(draft, reply);
   if (!flaw || reply.verdict === "undecided") return [reply];
+  if (reply.request)
+    draft.emit("gate.answer_refused", { answer: reply.id, by: reply.by, message: notices.staleAnswer });
   const { kind } = draft.gate;
   const reading = kind === "review" ? adhocAnswerIn(reply) : kind === "approval" ? approvalIn(reply) : "answer";
   const isRemark = reading === "more-work" || reading === "undecided";
@@ -133,6 +155,7 @@ function vet(draft: StepDraft, reply: Reply): Reply[] {
 function flawOf(draft: StepDraft, reply: Reply): "edited" | "early" | "other-commit" | null {
   const { request } = draft.gate;
   if (reply.edited) return "edited";
+  if (reply.request) return reply.request === requestOf(draft.state)?.id ? null : "other-commit";
   if (!request?.posted) return "early";
   // While a gate is open, only our own bookkeeping moves the tip.
   if (reply.commit !== undefined && reply.commit !== request.commit && reply.commit !== draft.tip.commit)

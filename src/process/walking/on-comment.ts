@@ -24,12 +24,15 @@ export function hearComment(draft: StepDraft, said: Said): void {
   const { id, thread, author, body, at } = comment;
   if (isOwn(body) || !(operator || draft.isAuthorized(author, thread))) return;
   if (isTooLong(body)) return draft.say(notices.tooLong, thread);
-  if (operator && !draft.isLocal) draft.say(notices.mirrored(body), thread);
-  const by = operator ? (author ?? "") : `@${author}`;
+  if (operator && !draft.isLocal) draft.say(notices.mirrored(body, operator.signedIn ? author : null), thread);
+  const by = operator && !operator.signedIn ? (author ?? "") : `@${author}`;
   const source = operator ? "operator" : "comment";
   const whole = withAttachments(body, comment.attachments);
   const reply: Reply = { id, source, thread, by, at, edited: comment.editedAt !== null, text: body, whole };
   if (operator?.commit) reply.commit = operator.commit;
+  // A goal has no verdict to withhold: it is set by the words themselves.
+  if (operator?.remark)
+    return hear(draft, { ...reply, verdict: "undecided", text: draft.state.gate?.kind === "goal" ? "" : body });
 
   const command = readCommand(body, draft.rules.keywords);
   switch (command.kind) {
@@ -98,7 +101,7 @@ function explainInstead(draft: StepDraft, reply: Reply, notice: string): void {
 }
 
 /** Anything that is not a command: an answer for the open gate, or else news for the agent. */
-function hear(draft: StepDraft, reply: Reply): void {
+export function hear(draft: StepDraft, reply: Reply): void {
   const { state } = draft;
   const remark = remarkOf(reply);
   const isOpen = state.life === "complete" && state.pullRequest.current?.state === "open";

@@ -3,6 +3,7 @@ import { restorePhaseLabel } from "../hooks/entry.js";
 import type { Order } from "../inputs.js";
 import { findNode, path, position } from "../loop.js";
 import { resolveSkips, runs } from "../skips.js";
+import { currentNodeOf } from "../status.js";
 import type { StepDraft } from "../step-draft.js";
 import { notices, whyNot } from "../words/notices.js";
 import { arm, canArm } from "./arming.js";
@@ -10,12 +11,20 @@ import { close, enterNode, markSkipped, nodeRecord } from "./pointer.js";
 
 type Of<T extends Order["type"]> = Extract<Order, { type: T }>;
 
-function refuse(
+export function refuse(
   draft: StepDraft,
-  result: "already-past" | "not-current" | "not-started" | "refused" | "misuse",
+  result: "already-past" | "not-current" | "not-started" | "refused" | "misuse" | "stale",
   message: string,
 ): void {
   draft.emit("graph.refused", { result, message });
+}
+
+/** Refuses an order that was meant for another node. */
+function hasMoved(draft: StepDraft, seenAt: string | undefined): boolean {
+  const now = currentNodeOf(draft.state);
+  const moved = seenAt !== undefined && seenAt !== now;
+  if (moved) refuse(draft, "stale", whyNot.movedOn(seenAt, now));
+  return moved;
 }
 
 export function startByHand(draft: StepDraft, { by, dir, loop: asked, ticket }: Of<"start">): void {
@@ -61,8 +70,9 @@ export function advance(draft: StepDraft): void {
   }
 }
 
-export function declareSkips(draft: StepDraft, { tokens, by, reason }: Of<"skip">): void {
+export function declareSkips(draft: StepDraft, { tokens, by, reason, seenAt }: Of<"skip">): void {
   const { state } = draft;
+  if (hasMoved(draft, seenAt)) return;
   const loop = state.arming?.loop ?? defaultLoop(draft.rules.loops, draft.ref.pull !== null);
   const { declared, rejected } = resolveSkips(loop, tokens, state.stateFile);
   if (rejected.length > 0) draft.emit("graph.skips_rejected", { rejected, by });
@@ -83,8 +93,9 @@ export function allowPaths(draft: StepDraft, { paths, by, reason }: Of<"allow">)
   draft.say(notices.pathsAllowed(added, by, reason), draft.ownThread);
 }
 
-export function force(draft: StepDraft, { to, by, reason }: Of<"force">): void {
+export function force(draft: StepDraft, { to, by, reason, seenAt }: Of<"force">): void {
   const { state } = draft;
+  if (hasMoved(draft, seenAt)) return;
   if (!draft.hasPointer) return refuse(draft, "not-started", whyNot.notPlaced);
   if (state.life === "closed" || state.pullRequest.current?.state === "merged")
     return refuse(draft, "refused", whyNot.status(draft));

@@ -1,6 +1,7 @@
 import { inline } from "../../reading/inert.js";
 import type { Effect } from "../effects.js";
 import { END, type Loop, path } from "../loop.js";
+import type { Verdict } from "../request.js";
 import { progressOf, statusOf } from "../status.js";
 import type { StepDraft } from "../step-draft.js";
 import { bullets, code, codes, commandOutput, keyword, paragraphs, person, quotation } from "./markdown.js";
@@ -32,6 +33,20 @@ const DOING: Partial<Record<Effect["type"], string>> = {
 const couldNot = (effect: Effect["type"]) => `I could not ${DOING[effect] ?? effect}.`;
 
 /** Everything that is posted besides requests. */
+const VERDICT_NAMES: Record<Verdict, string> = {
+  approved: "Approved",
+  "changes-requested": "Changes requested",
+  done: "Accepted as done",
+  "more-work": "More work wanted",
+  selected: "Phases chosen",
+  defined: "Goal set",
+  answered: "Answered",
+};
+
+/** Whether one of our comments only repeats, on the forge, what someone said through the API. */
+export const isMirror = (body: string): boolean =>
+  /^(?:<!--.*-->\s*)*(?:The operator|`[^`\n]+`) wrote, through the-loop:\n/.test(body);
+
 export const notices = {
   mention: (draft: StepDraft, name: string) =>
     `I read that as talk about a command, so nothing happened. To give it, put ${keyword(draft, name)} on a line of its own.`,
@@ -45,7 +60,14 @@ export const notices = {
     `This item is stopped, so that answers nothing. Comment ${keyword(draft, "resume")}, and then answer again.`,
   tooLong:
     "That comment is over the 256 KB limit, so I did not read it. Shorten it, or commit the text and point to the file.",
-  mirrored: (body: string) => paragraphs("The operator wrote, through the-loop:", quotation(body)),
+  mirrored: (body: string, login: string | null) =>
+    paragraphs(`${login ? code(login) : "The operator"} wrote, through the-loop:`, quotation(body)),
+  verdict: (verdict: Verdict) => `**${VERDICT_NAMES[verdict]}**`,
+  staleAnswer:
+    "That request is no longer open: it was answered, or the work has changed since. Look at the item again before you answer.",
+  notOffered: (verdict: string, offered: string[]) =>
+    `${JSON.stringify(verdict)} is no answer to this request. It takes ${offered.join(" or ")}.`,
+  needsRemarks: (verdict: string) => `The verdict ${verdict} needs remarks, for the agent to act on.`,
 
   warning: (message: string) => `**Warning:** ${inline(message)}`,
   notPlaced: (reason: string, detail: string) =>
@@ -158,6 +180,8 @@ export function escalation(draft: StepDraft, why: string, details: string[], out
 
 /** Why a command or an order does not apply. */
 export const whyNot = {
+  movedOn: (seen: string, now: string | null) =>
+    `The item is no longer at ${seen}${now ? `, but at ${now}` : ""}. Look at it again first.`,
   status(draft: StepDraft) {
     const status = statusOf(draft.state);
     if (status === "unarmed")

@@ -13,8 +13,10 @@ import type { Operations } from "../../engine/ports/operations.js";
 import { LoopError } from "../../errors.js";
 import type { Log } from "../log.js";
 import { problemOf } from "../problem.js";
+import type { SignIn } from "../sign-in.js";
 import { words } from "../words.js";
-import { bearerOnly, ownSiteOnly } from "./guards.js";
+import { admit, ownSiteOnly } from "./guards.js";
+import { signInRoutes } from "./sign-in.js";
 import { v1 } from "./v1.js";
 
 /** Room for the longest comment with every character escaped. */
@@ -41,6 +43,7 @@ export interface AppOptions {
   host: string;
   closing: AbortSignal;
   log: Log;
+  signIn?: SignIn;
   dashboard?: string;
 }
 
@@ -51,14 +54,15 @@ export function createApp({
   host,
   closing,
   log,
+  signIn,
   dashboard = asset("dist/web"),
 }: AppOptions): RequestListener {
   const app = new Hono();
-  app.use(headers, ownSiteOnly(host), (c, next) => {
-    c.header("cache-control", c.req.path.startsWith("/api/") ? "no-store" : "no-cache");
+  app.use(headers, ownSiteOnly(host, signIn?.publicUrl), (c, next) => {
+    c.header("cache-control", /^\/(api|auth)\//.test(c.req.path) ? "no-store" : "no-cache");
     return next();
   });
-  app.use("/api/*", except("/api/v1/health", bearerOnly(token)));
+  app.use("/api/*", except("/api/v1/health", admit(operations, token, signIn)));
   app.post(
     "/api/*",
     bodyLimit({
@@ -68,7 +72,8 @@ export function createApp({
       },
     }),
   );
-  app.route("/api/v1", v1(operations, closing));
+  app.route("/api/v1", v1(closing));
+  app.route("/auth", signInRoutes(signIn, log));
   // Where probes and scrapers look unless told otherwise.
   for (const path of ["/health", "/metrics"])
     app.get(path, (c) => app.request(`/api/v1${path}`, { headers: c.req.header() }));

@@ -1,6 +1,9 @@
 import { isAbsolute } from "node:path";
 import { createRoute, z } from "@hono/zod-openapi";
+import { Changes, Checklist, FileDiff } from "../../engine/review-view.js";
+import { Stats } from "../../engine/stats/view.js";
 import * as views from "../../engine/views.js";
+import { VERDICTS } from "../../process/request.js";
 
 const Problem = z
   .object({ type: z.string(), title: z.string(), status: z.number(), detail: z.string() })
@@ -17,10 +20,21 @@ const whole = z.coerce.number().int().min(0).openapi({ type: "integer", minimum:
 const positive = z.coerce.number().int().min(1);
 const limit = positive.max(10_000).optional();
 const params = z.object({ ref: z.string().describe("The item's ref, URL-encoded.") });
-const why = { reason: z.string(), actor: z.string().optional() };
+const flag = z.stringbool().optional();
+const commit = z.string().regex(/^[0-9a-f]{40,64}$/, "must be a commit's whole hash");
+const keyed = {
+  idempotencyKey: z.string().max(200).optional().describe("The same request with the same key is done once."),
+};
+const currentNode = z.string().optional().describe("It is refused unless the item still stands at this node.");
+const why = {
+  reason: z.string(),
+  actor: z.string().optional().describe("Ignored for someone who has signed in."),
+  ...keyed,
+};
 
 const failure = {
-  description: "400 misuse, 401 token, 403 Host or Origin, 404 unknown, 409 refused, 413 too large, 503 try again.",
+  description:
+    "400 misuse, 401 token or session, 403 not allowed, 404 unknown, 409 refused, 413 too large, 503 try again.",
   content: { "application/problem+json": { schema: Problem } },
 };
 const json = <S extends z.ZodType>(schema: S) => ({ content: { "application/json": { schema } } });
@@ -48,6 +62,39 @@ export const health = createRoute({
   responses: gives(views.Health.meta({ id: "Health" })),
 });
 
+export const viewer = createRoute({
+  method: "get",
+  path: "/viewer",
+  summary: "Say who the caller is, and what they may do",
+  responses: gives(views.Viewer.meta({ id: "Viewer" })),
+});
+
+export const stats = createRoute({
+  method: "get",
+  path: "/stats",
+  summary: "Give merges, time, turns and cost, by loop and by repository",
+  request: query({ days: positive.max(3660).optional().describe("30 unless given."), repo: z.string().optional() }),
+  responses: gives(Stats.meta({ id: "Stats" })),
+});
+
+const onFailedEffect = {
+  method: "post",
+  request: body({ workItem, key: z.int32() }),
+  responses: gives(z.object({ found: z.boolean() })),
+} as const;
+
+export const retryEffect = createRoute({
+  ...onFailedEffect,
+  path: "/effects/retry",
+  summary: "Send a notification that was given up again",
+});
+
+export const dismissEffect = createRoute({
+  ...onFailedEffect,
+  path: "/effects/dismiss",
+  summary: "Take an effect that was given up off the list",
+});
+
 export const metrics = createRoute({
   method: "get",
   path: "/metrics",
@@ -70,7 +117,8 @@ export const list = createRoute({
   request: query({
     status: views.Status.optional(),
     repo: z.string().optional(),
-    search: z.string().optional().describe("Looked for in refs and titles."),
+    search: z.string().optional().describe("Each word is looked for in refs and titles."),
+    needsMe: flag,
     offset: whole.optional(),
     limit: limit.describe("100 unless given."),
   }),
@@ -81,7 +129,15 @@ export const create = createRoute({
   method: "post",
   path: "/work-items",
   summary: "File a local ticket, not armed",
-  request: body({ dir, title: z.string(), body: z.string().optional() }),
+  request: body({
+    dir: z
+      .string()
+      .refine((path) => isAbsolute(path) || /^~(\/|$)/.test(path), "must be an absolute path, or begin with ~/")
+      .describe("A path on the daemon's machine."),
+    title: z.string(),
+    body: z.string().optional(),
+    ...keyed,
+  }),
   responses: makes(z.object({ ref: z.string(), workItem: z.string() })),
 });
 
@@ -105,20 +161,62 @@ export const artifacts = createRoute({
   method: "get",
   path: "/work-items/{ref}/artifacts",
   summary: "Read the artifacts and the diff",
-  request: { params },
+  request: { params, ...query({ patch: flag.describe("With `false`, the patch is left empty.") }) },
   responses: gives(views.Artifacts.meta({ id: "Artifacts" })),
+});
+
+export const changes = createRoute({
+  method: "get",
+  path: "/work-items/{ref}/changes",
+  summary: "List the files that the work changes",
+  request: { params, ...query({ since: commit.optional().describe("Only what has changed since this commit.") }) },
+  responses: gives(Changes.meta({ id: "Changes" })),
+});
+
+export const diff = createRoute({
+  method: "get",
+  path: "/work-items/{ref}/diff",
+  summary: "Read one file's diff",
+  request: { params, ...query({ from: commit, to: commit, path: z.string().min(1), oldPath: z.string().optional() }) },
+  responses: gives(FileDiff),
+});
+
+export const checklist = createRoute({
+  method: "get",
+  path: "/work-items/{ref}/checklist",
+  summary: "Read the phases on offer, as they are ticked on the ticket",
+  request: { params },
+  responses: gives(Checklist.meta({ id: "Checklist" })),
+});
+
+export const answer = createRoute({
+  method: "post",
+  path: "/work-items/{ref}/answers",
+  summary: "Answer a work item's open request",
+  request: {
+    params,
+    ...body({
+      request: z.string().describe("The item's `request`, as it was shown to the person."),
+      verdict: z.enum(VERDICTS).describe("One of the item's `verdicts`."),
+      remarks: z.string().optional().describe("At most 256 KB. They never change the verdict."),
+      ...keyed,
+    }),
+  },
+  responses: makes(z.object({ id: z.string() })),
 });
 
 export const comment = createRoute({
   method: "post",
   path: "/work-items/{ref}/comments",
-  summary: "Speak on a work item as the operator",
+  summary: "Speak on a work item",
   request: {
     params,
     ...body({
       body: z.string().describe("At most 256 KB."),
       agent: z.string().optional().describe("The agent to use, when the comment arms the item."),
       commit: z.string().optional().describe("It answers a gate only while this is the commit under review."),
+      remark: z.boolean().optional().describe("It goes to the agent, and is read as neither a command nor a yes."),
+      ...keyed,
       loop: z.string().optional().describe("The loop that the comment arms, whatever it says."),
     }),
   },
@@ -159,7 +257,7 @@ export const graph = createRoute({
   method: "get",
   path: "/graph",
   summary: "Show a loop",
-  request: query({ loop: z.string().optional() }),
+  request: query({ loop: z.string().optional(), workItem: workItem.optional().describe("The loop as it walks it.") }),
   responses: gives(views.Graph.meta({ id: "Graph" })),
 });
 
@@ -183,7 +281,7 @@ export const skip = createRoute({
   method: "post",
   path: "/graph/skip",
   summary: "Declare nodes skipped",
-  request: body({ workItem, nodes: z.array(z.string()), ...why }),
+  request: body({ workItem, nodes: z.array(z.string()), currentNode, ...why }),
   responses: gives(views.Skips.meta({ id: "Skips" })),
 });
 
@@ -199,7 +297,7 @@ export const force = createRoute({
   method: "post",
   path: "/graph/force",
   summary: "Move the pointer",
-  request: body({ workItem, toNode: z.string(), ...why }),
+  request: body({ workItem, toNode: z.string(), currentNode, ...why }),
   responses: gives(Move),
 });
 
@@ -207,7 +305,7 @@ export const start = createRoute({
   method: "post",
   path: "/graph/start",
   summary: "Place a work item, to be driven by hand in a checkout",
-  request: body({ workItem, dir, loop: z.string().optional() }),
+  request: body({ workItem, dir, loop: z.string().optional(), ...keyed }),
   responses: gives(Move),
 });
 
@@ -215,7 +313,7 @@ export const complete = createRoute({
   method: "post",
   path: "/graph/complete",
   summary: "Claim a node of a work item that is driven by hand",
-  request: body({ workItem, node: z.string().optional() }),
+  request: body({ workItem, node: z.string().optional(), ...keyed }),
   responses: gives(Move),
 });
 

@@ -18,6 +18,7 @@ export async function eventStream(
   operations: Operations,
   request: { workItem?: string; after?: number },
   closing: AbortSignal,
+  isStillAdmitted = async () => true,
 ): Promise<ReadableStream<Uint8Array>> {
   const after = request.after ?? (await newestId(operations));
   const following = new AbortController();
@@ -47,8 +48,9 @@ export async function eventStream(
     async pull(stream) {
       try {
         const { done, value } = await events.next();
+        const isOver = done || !(await isStillAdmitted());
         if (following.signal.aborted) return;
-        if (done) return end();
+        if (isOver) return end();
         stream.enqueue(Buffer.from(`id: ${value.id}\ndata: ${JSON.stringify(value)}\n\n`));
       } catch (error) {
         if (following.signal.aborted) return;

@@ -30,7 +30,7 @@ const needsSlot = ({ effect }: Job) => effect.type === "turn" || effect.type ===
 const isOperators = (happening: Happening) =>
   happening.type === "comment"
     ? Boolean(happening.operator)
-    : ["advance", "skip", "allow", "force"].includes(happening.type);
+    : ["answer", "advance", "skip", "allow", "force"].includes(happening.type);
 
 /** Locks an item for each transaction, sends the jobs for the queues that it fills, and decides where effects run. */
 export function createPeers(jobs: Jobs, session: Session): Peers {
@@ -114,6 +114,12 @@ export function createPeers(jobs: Jobs, session: Session): Peers {
       if (effect.type === "turn") await setHome(tx, ref, home, { machine: me, pinned: false });
       if (effect.type === "release") await setHome(tx, ref, home, { machine: null, pinned: false });
       return true;
+    },
+
+    async requeued(tx, ref, queue) {
+      const home = await homeOf(tx, ref);
+      if (!home.pinned) await jobs.sendLane(tx, { ref, queue }, home.machine);
+      await announce(tx, { type: "due", ref, ...home });
     },
 
     async finished(tx, { ref, effect }) {

@@ -160,7 +160,7 @@ export function sharePolling(engine: Engine, db: Database, session: Session, int
         .then((rows) => new Map(rows.map((row) => [row.repo, row.body])))
         .finally(() => (polls = null));
       const body = (await polls).get(repo);
-      return body ? JSON.parse(body) : { repo, path: null, polledAt: null, error: null, quota: null };
+      return body ? JSON.parse(body) : { repo, path: null, polledAt: null, error: null, retryAt: null, quota: null };
     },
 
     async close(): Promise<void> {

@@ -31,6 +31,8 @@ export function shareWorkspaces(open: Ports["workspace"], commits: Commits, stor
       changes: needing(own.changes, both),
       compare: needing(own.compare, both),
       blend: needing(own.blend, (a, b, _) => [a, b]),
+      changedFiles: needing(own.changedFiles, both),
+      fileDiff: needing(own.fileDiff, (a, b, _) => [a, b]),
       patch: needing(own.patch, both),
       merge: needing(own.merge, both),
       replay: needing(own.replay, (commits) => Object.values(commits)),

@@ -37,7 +37,7 @@ export type Reader<Key, T> = (key: Key, tags: PageTags) => Promise<Reading<T> | 
 /** Where one forge's API differs from another's. */
 export interface Dialect
   extends Pick<Comments, "attachment">,
-    Pick<Forge, "reply" | "postReview" | "maySetStatus" | "stopAutoMerge"> {
+    Pick<Forge, "reply" | "postReview" | "maySetStatus" | "stopAutoMerge" | "canRead"> {
   /** The root of its web pages. */
   site: string;
   /** A pull request's ETag changes with every push to its repository, so its ticket's is asked for first. */

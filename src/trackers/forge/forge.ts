@@ -77,6 +77,7 @@ export function createForge(repo: Repository, dialect: Dialect, tracker: Tracker
       await dialect.markReady(await http.json("PATCH", repo.path(`/pulls/${number}`), replies.pull, text));
     },
 
+    canRead: dialect.canRead,
     fileUrl: (commit, path) => dialect.fileUrl(commit, escaped(path)),
   };
 }

@@ -11,6 +11,7 @@ import { createSource } from "../forge/source.js";
 import { signedWebhooks } from "../forge/webhook.js";
 import { trimmed } from "../urls.js";
 import { giteaDialect } from "./dialect.js";
+import { giteaOAuth } from "./people.js";
 import { words } from "./words.js";
 
 type Settings = TrackerSettings["gitea"];
@@ -45,6 +46,8 @@ export const gitea: Adapter<Settings> = {
   locate: (settings, url) => locateOn(settings.url, url),
 
   ticketsUrl: ({ url }, name) => `${url}/${name}/issues`,
+
+  oauth: ({ url }) => giteaOAuth(trimmed(url ?? "")),
 
   readWebhook: signedWebhooks("gitea", {
     signature: ["x-gitea-signature", "x-forgejo-signature"],

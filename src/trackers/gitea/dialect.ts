@@ -8,6 +8,7 @@ import type { Repository } from "../forge/repository.js";
 import { failedStatuses } from "../forge/statuses.js";
 import { words as common } from "../words.js";
 import { withJobLogs } from "./job-logs.js";
+import { giteaCanRead } from "./people.js";
 import { postReviewOn, replyOn, reviewsOf } from "./reviews.js";
 import { ticketEventsOf } from "./ticket-events.js";
 import { words } from "./words.js";
@@ -25,6 +26,7 @@ export function giteaDialect(repo: Repository, site: string): Dialect {
 
   return {
     site,
+    canRead: (login) => giteaCanRead(repo, login),
     lag: 10_000,
     newestCommit: "limit=1&stat=false&verification=false&files=false",
     login: () => http.json("GET", "/user", replies.account),

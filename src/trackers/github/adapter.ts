@@ -12,6 +12,7 @@ import { trimmed } from "../urls.js";
 import { installationOn, readKey } from "./app.js";
 import { appInUse, personalCredential } from "./credential.js";
 import { githubDialect } from "./dialect.js";
+import { githubOAuth } from "./people.js";
 import { service } from "./service.js";
 import { githubSite } from "./urls.js";
 import { words } from "./words.js";
@@ -45,6 +46,8 @@ export const github: Adapter<TrackerSettings["github"]> = {
   },
 
   ticketsUrl: ({ url }, name) => `${githubSite(url)}/${name}/issues`,
+
+  oauth: ({ url }) => githubOAuth(trimmed(url)),
 
   readWebhook: signedWebhooks("github", { signature: ["x-hub-signature-256"], event: ["x-github-event"] }),
 

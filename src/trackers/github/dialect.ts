@@ -11,6 +11,7 @@ import { attachmentsOf } from "./attachments.js";
 import { failedCheckRuns } from "./check-runs.js";
 import { withExactEdits } from "./edits.js";
 import { graphql } from "./graphql.js";
+import { githubCanRead } from "./people.js";
 import { postReviewOn, replyOn, reviewsOf } from "./reviews.js";
 import { ticketEventsOf } from "./ticket-events.js";
 import { githubSite } from "./urls.js";
@@ -28,6 +29,7 @@ export function githubDialect(repo: Repository, app: Installation | null): Diale
 
   return {
     site: githubSite(http.root),
+    canRead: githubCanRead(repo),
     lag: 60_000,
     hasRestlessPulls: true,
     newestCommit: "per_page=1",

@@ -1,4 +1,5 @@
 import { basename, join } from "node:path";
+import { expandHome } from "../../config/operator.js";
 import { numberedFolders, specFolders } from "../../config/spec-folders.js";
 import type { LocalRepositories } from "../../engine/operations/deps.js";
 import { LoopError } from "../../errors.js";
@@ -62,11 +63,15 @@ export function createDesk(
       const local = (await nameAt(db, root)) ?? (await nameAt(db, common?.replace(/\/\.git$/, "") ?? root));
       return { local, forge: (origin && repoOfUrl(origin)?.repo) || null };
     },
-    async file(dir, title, body) {
-      const root = await rootOf(dir);
+    async file({ dir, title, body }, source) {
+      const root = await rootOf(expandHome(dir, env));
       const taken = numberedFolders(join(root, specFolders(root).specDir), "issue-");
       return db.transaction().execute(async (tx) => {
         const repo = (await nameAt(tx, root)) ?? (await register(tx, root));
+        const filed =
+          source &&
+          (await tx.selectFrom("local_tickets").select("number").where("source", "=", source).executeTakeFirst());
+        if (filed) return formatRef(repo, filed.number);
         const last = await tx
           .selectFrom("local_tickets")
           .select("number")
@@ -77,7 +82,7 @@ export function createDesk(
         const number = Math.max(last?.number ?? 0, taken.at(-1) ?? 0) + 1;
         await tx
           .insertInto("local_tickets")
-          .values({ repo, number, title: packed(title), text: packed(body), labels: "[]" })
+          .values({ repo, number, title: packed(title), text: packed(body), labels: "[]", source })
           .execute();
         return formatRef(repo, number);
       });

@@ -92,6 +92,8 @@ export async function startGitHub({ keep = false, drafts = true, signedCommits =
     outage: (down) => Object.assign(wire, { down }),
     /** Takes "checks", "statuses", "actions" or "workflows" from the product's credential. */
     deny: (permission) => world.denied.add(permission),
+    /** From now on, the API says that only these people can read the repository. */
+    setReaders: (repo, readers) => Object.assign(world.findRepo(repo.name), { readers }),
     /** Moves the forge's clock, back if negative. */
     advance: (seconds) => Object.assign(world, { skew: world.skew + seconds * 1000 }),
     /** What they wrote stays, with a null author, and their fork is gone. */

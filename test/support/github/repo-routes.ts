@@ -34,6 +34,9 @@ export const repoRoutes = [
     world.git(repo, "symbolic-ref", "HEAD", `refs/heads/${repo.defaultBranch}`);
     return shapes.repository(world, repo);
   }),
+  route("get", "/repos/{owner}/{repo}/collaborators/{username}/permission", ({ repo, params }) => ({
+    permission: (repo.readers?.includes(params.username) ?? true) ? "read" : "none",
+  })),
   route("post", "/repos/{owner}/{repo}/forks", ({ world, repo, login, params }) =>
     shapes.repository(world, world.addRepo(`${login}/${params.repo}`, repo.defaultBranch, repo)),
   ),

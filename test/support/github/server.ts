@@ -6,6 +6,7 @@ import { serveApi } from "./api.js";
 import { loginOf, tokenOf } from "./auth.js";
 import { jobLog } from "./check-routes.js";
 import { serveGit } from "./git.js";
+import { serveOAuth } from "./oauth.js";
 import { Answer } from "./route.js";
 import { serveUpload } from "./uploads.js";
 
@@ -21,7 +22,7 @@ export async function listen(world) {
       if (git) return await serveGit(world, call, git[1], git[2]);
       if (log && !token) return new Answer(200, jobLog(world, Number(log[1])));
       if (url.pathname.startsWith("/user-attachments/")) return serveUpload(world, url);
-      const reply = serveApi(world, call);
+      const reply = serveOAuth(world, call) ?? serveApi(world, call);
       if (reply) return reply;
       wire.unexpected.push(`${request.method} ${request.url}`);
     } catch (error) {

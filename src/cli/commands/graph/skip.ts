@@ -5,10 +5,14 @@ import type { Options } from "../../options.js";
 import { oneLine, paint, printResult } from "../../output.js";
 import { SKIP_REFUSALS } from "../../words.js";
 
-export default function skip(options: Options & { node: string[]; reason: string; actor?: string }, item: string) {
-  const reason = reasonOf(options);
+export default function skip(
+  options: Options & { node: string[]; reason: string; actor?: string; at?: string },
+  item: string,
+) {
+  const { node: nodes, actor, at: currentNode, idempotencyKey } = options;
+  const request = { nodes, reason: reasonOf(options), actor, currentNode, idempotencyKey };
   return withItem(options, item, async (connection, workItem) => {
-    const skips = await connection.operations.skip({ workItem, nodes: options.node, reason, actor: options.actor });
+    const skips = await connection.operations.skip({ workItem, ...request });
     printResult(options, skips, () =>
       [
         ...skips.declared.map((node) => `${paint("yellow", "skipped")}  ${node}`),

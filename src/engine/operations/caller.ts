@@ -1,0 +1,25 @@
+import { LoopError } from "../../errors.js";
+
+/** A login on a forge, such as `github` and `alice`. */
+export interface Account {
+  forge: string;
+  login: string;
+}
+
+/** On whose behalf the operations run. */
+export interface Caller {
+  /** Null for the token and the command line, which may do everything. */
+  account: Account | null;
+  isOperator: boolean;
+  /** The repositories that they may see. Undefined is all of them. */
+  repos(): Promise<string[] | undefined>;
+}
+
+export const TOKEN_HOLDER: Caller = { account: null, isOperator: true, repos: async () => undefined };
+
+/** The caller is known, and may not do this. The API answers 403. */
+export class Forbidden extends LoopError {
+  constructor(message: string) {
+    super("refused", message);
+  }
+}

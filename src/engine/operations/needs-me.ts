@@ -1,0 +1,9 @@
+import type { Item } from "../views.js";
+import { isAuthorizedCaller, type OperationDeps } from "./deps.js";
+
+/** Tells whether an item waits for this caller. Undefined for the token, which is asked whatever anybody is. */
+export async function needsCaller(deps: OperationDeps): Promise<((item: Item) => boolean) | undefined> {
+  if (!deps.caller.account) return undefined;
+  const isAuthorized = await isAuthorizedCaller(deps);
+  return ({ asks }) => asks !== null && isAuthorized;
+}
