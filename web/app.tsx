@@ -1,36 +1,31 @@
+import { QueryClientProvider } from "@tanstack/react-query";
 import { useEffect, useState } from "react";
+import { type Access, useAccess } from "./data/access.js";
 import { type Connection, ConnectionContext, connect } from "./data/connection.js";
-import { signOut, useToken } from "./data/token.js";
 import { Shell } from "./shell.js";
 import { SignedOut } from "./signed-out.js";
 
-export function App() {
-  const token = useToken();
-  const [refused, setRefused] = useState(false);
+/** All that was read lives in the connection, and goes with it. */
+function SignedIn({ access }: { access: Access & { signedIn: true } }) {
   const [connection, setConnection] = useState<Connection>();
-
   useEffect(() => {
-    if (!token) return;
     const stop = new AbortController();
-    setRefused(false);
-    setConnection(
-      connect(token, stop.signal, () => {
-        setRefused(true);
-        signOut();
-      }),
-    );
-    return () => {
-      stop.abort();
-      setConnection(undefined);
-    };
-  }, [token]);
+    setConnection(connect(access.token, stop.signal));
+    return () => stop.abort();
+  }, [access.token]);
 
-  if (!token) return <SignedOut refused={refused} />;
   return (
     connection && (
       <ConnectionContext value={connection}>
-        <Shell />
+        <QueryClientProvider client={connection.queries}>
+          <Shell />
+        </QueryClientProvider>
       </ConnectionContext>
     )
   );
+}
+
+export function App() {
+  const access = useAccess();
+  return access.signedIn ? <SignedIn key={access.token} access={access} /> : <SignedOut />;
 }

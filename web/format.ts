@@ -16,11 +16,11 @@ const UNITS = [
   ["minute", 60],
 ] as const;
 
-export function relative(at: string, now: number): string {
+export function relative(at: string, now: number, ahead: boolean): string {
   const seconds = (Date.parse(at) - now) / 1000;
   const unit = UNITS.find(([, size]) => Math.abs(seconds) >= size);
   if (unit) return relativeFormat.format(Math.trunc(seconds / unit[1]), unit[0]);
-  return seconds > 15 ? words.soon : words.justNow;
+  return ahead || seconds > 15 ? words.soon : words.justNow;
 }
 
 export function usd(amount: number | null): string {

@@ -1,24 +1,37 @@
 import { useState } from "react";
-import type { Health } from "../src/engine/views.js";
 import { LoopChoice } from "./act/arming.js";
+import { useDraft } from "./data/drafts.js";
 import { itemLink } from "./data/route.js";
 import { useAction } from "./data/use-action.js";
+import { useViewer } from "./data/use-read.js";
 import { Field } from "./ui/field.js";
 import { type Fields, Form } from "./ui/form.js";
 import { Problem } from "./ui/states.js";
 import { words } from "./words.js";
 
-export function NewTicket({ health }: { health: Health }) {
+const LAST_DIR = "the-loop:last-repository";
+const EMPTY = { title: "", body: "", dir: null as string | null };
+
+export function NewTicket() {
   const { run, busy, error } = useAction();
-  const [filed, setFiled] = useState<string>();
-  const paths = health.repos.flatMap((repo) => repo.path ?? []);
+  const [draft, update] = useDraft("new ticket", EMPTY);
+  const [filed, setFiled] = useState(false);
+  const paths = useViewer().repos.flatMap((repo) => repo.path ?? []);
+  const values = { ...draft, dir: draft.dir ?? localStorage.getItem(LAST_DIR) ?? paths[0] ?? "" };
+  const bind = (name: keyof typeof EMPTY) => ({
+    name,
+    value: values[name],
+    onChange: (event: { target: { value: string } }) => update({ [name]: event.target.value }),
+  });
 
   const file = ({ one }: Fields) =>
-    run(async (operations) => {
-      const { ref } = await operations.create({ dir: one("dir"), title: one("title"), body: one("body") });
-      setFiled(ref);
-      const keyword = health.keywords[one("loop")];
-      if (keyword) await operations.comment({ workItem: ref, body: keyword });
+    run(async (operations, keyed) => {
+      setFiled(false);
+      const { ref } = await operations.create(keyed({ dir: one("dir"), title: one("title"), body: one("body") }));
+      setFiled(true);
+      localStorage.setItem(LAST_DIR, one("dir"));
+      if (one("keyword")) await operations.comment(keyed({ workItem: ref, body: one("keyword") }));
+      update(null);
       location.assign(itemLink(ref));
     });
 
@@ -30,28 +43,24 @@ export function NewTicket({ health }: { health: Health }) {
       </div>
       <div className="card padded">
         <Form onSend={file}>
-          <Field label="Title">{(control) => <input {...control} name="title" autoComplete="off" required />}</Field>
-          <Field label="Description">{(control) => <textarea {...control} name="body" rows={6} />}</Field>
+          <Field label="Title">
+            {(control) => <input {...control} {...bind("title")} autoComplete="off" required />}
+          </Field>
+          <Field label="Description">{(control) => <textarea {...control} {...bind("body")} rows={6} />}</Field>
           <Field label="Repository" hint={words.create.path}>
-            {(control) => <input {...control} name="dir" list="paths" defaultValue={paths[0]} required />}
+            {(control) => <input {...control} {...bind("dir")} list="paths" required />}
           </Field>
           <datalist id="paths">
             {paths.map((path) => (
               <option key={path} value={path} />
             ))}
           </datalist>
-          <LoopChoice keywords={health.keywords} orNone />
+          <LoopChoice orNone />
           <Problem>{error && (filed ? `${words.create.filed} ${error}` : error)}</Problem>
           <div className="buttons">
-            {filed && error ? (
-              <a className="button primary" href={itemLink(filed)}>
-                Open {filed}
-              </a>
-            ) : (
-              <button type="submit" className="button primary" disabled={busy}>
-                File ticket
-              </button>
-            )}
+            <button type="submit" className="button primary" disabled={busy}>
+              File ticket
+            </button>
           </div>
         </Form>
       </div>

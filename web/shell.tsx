@@ -1,68 +1,72 @@
-import { useEffect, useRef } from "react";
-import type { Health, Item } from "../src/engine/views.js";
+import { useEffect } from "react";
+import type { Item, Viewer } from "../src/engine/views.js";
+import { refusal } from "./data/access.js";
 import { useConnection } from "./data/connection.js";
-import { type Route, useRoute } from "./data/route.js";
+import { type Route, useAddress } from "./data/route.js";
 import { useStore } from "./data/store.js";
-import { useQuery } from "./data/use-query.js";
+import { usePlace } from "./data/use-place.js";
+import { useRead, ViewerContext } from "./data/use-read.js";
 import { HealthPage } from "./health/health-page.js";
 import { ItemPage } from "./item/item-page.js";
 import { ListPage } from "./list/list-page.js";
+import { LoopsPage } from "./loops/loops-page.js";
 import { NewTicket } from "./new-ticket.js";
+import { StatsPage } from "./stats/stats-page.js";
 import { TopBar } from "./top-bar.js";
-import { Icon } from "./ui/icon.js";
-import { Loaded } from "./ui/states.js";
+import { Empty, Loaded, Notice } from "./ui/states.js";
 import { words } from "./words.js";
 
-const COUNTED = 20;
-
-function Page({ route, health, waiting }: { route: Route; health: Health; waiting: Item[] }) {
+function Page({ route, viewer, waiting }: { route: Route; viewer: Viewer; waiting: Item[] }) {
   switch (route.page) {
     case "list":
-      return <ListPage filters={route} health={health} />;
-    case "item": {
-      const next = waiting.find((item) => item.ref !== route.ref);
-      return <ItemPage key={route.ref} workItem={route.ref} keywords={health.keywords} next={next} />;
-    }
+      return <ListPage filters={route} />;
+    case "item":
+      return <ItemPage key={route.ref} workItem={route.ref} next={waiting.find(({ ref }) => ref !== route.ref)} />;
+    case "stats":
+      return <StatsPage days={route.days} repo={route.repo} />;
+    case "loops":
+      return <LoopsPage name={route.name} />;
     case "health":
-      return <HealthPage health={health} />;
+      return viewer.operator ? <HealthPage /> : <Empty says={words.operatorsOnly} />;
     case "new":
-      return <NewTicket health={health} />;
+      return viewer.operator ? <NewTicket /> : <Empty says={words.operatorsOnly} />;
   }
 }
 
-export function Shell() {
-  const route = useRoute();
-  const online = useStore(useConnection().online);
-  const health = useQuery("health", (operations) => operations.health());
-  const first = useQuery("first", (operations) => operations.list({ limit: COUNTED + 1 }));
-  const waiting = first.data?.items.filter((item) => item.asks) ?? [];
-  const needs = waiting.length > COUNTED ? `${COUNTED}+` : String(waiting.length || "");
+function useTitle(title: string) {
+  useEffect(() => {
+    document.title = title;
+    return () => {
+      document.title = "the-loop";
+    };
+  }, [title]);
+}
 
-  const main = useRef<HTMLElement>(null);
-  const place = route.page === "item" ? route.ref : route.page === "list" ? route.offset : route.page;
-  // biome-ignore lint/correctness/useExhaustiveDependencies: it runs because the place changed.
-  useEffect(() => {
-    if (document.activeElement?.closest("search")) return;
-    main.current?.focus({ preventScroll: true });
-    scrollTo(0, 0);
-  }, [place]);
-  useEffect(() => {
-    document.title = `${needs && `(${needs}) `}${route.page === "item" ? `${route.ref} · ` : ""}the-loop`;
-  }, [needs, route]);
+export function Shell() {
+  const { route, visit } = useAddress();
+  const online = useStore(useConnection().online);
+  const refused = useStore(refusal);
+  const viewer = useRead(["overview", "viewer"], (operations) => operations.viewer());
+  const waiting = useRead(["overview", "needs me"], (operations) => operations.list({ needsMe: true, limit: 2 })).data;
+  const needs = waiting?.total ?? 0;
+  useTitle(`${needs ? `(${needs}) ` : ""}${route.page === "item" ? `${route.ref} · ` : ""}the-loop`);
 
   return (
     <>
-      <TopBar page={route.page} needs={needs} health={health.data} online={online} />
-      <main ref={main} tabIndex={-1} className={`page page-${route.page}`}>
-        {!online && (
-          <p className="notice tone-warn" role="alert">
-            <Icon name="alert" />
-            <span>
-              {words.offline} <code>the-loop start</code>.
-            </span>
-          </p>
+      <TopBar page={route.page} needs={needs} viewer={viewer.data} online={online} />
+      <main ref={usePlace(visit)} tabIndex={-1} className={`page page-${route.page}`}>
+        {refused && (
+          <Notice tone="warn" action={["Dismiss", () => refusal.set(null)]}>
+            {refused} {words.signIn.still}
+          </Notice>
         )}
-        <Loaded query={health}>{(data) => <Page route={route} health={data} waiting={waiting} />}</Loaded>
+        <Loaded query={viewer}>
+          {(data) => (
+            <ViewerContext value={data}>
+              <Page route={route} viewer={data} waiting={waiting?.items ?? []} />
+            </ViewerContext>
+          )}
+        </Loaded>
       </main>
     </>
   );

@@ -1,12 +1,24 @@
+interface Line {
+  side: "old" | "new";
+  line: number;
+}
+
+const line = ({ side, line }: Line) => `${side === "old" ? "removed " : ""}line ${line}`;
+
+/** A loop's name without what the first four share: `pdlc-work-item-loop` is `work-item`. */
+export const loopName = (name: string) => name.replace(/^pdlc-(.+)-loop$/, "$1");
+
 /** What the page says, apart from the captions of its tables and fields. */
 export const words = {
   justNow: "just now",
   soon: "in under a minute",
   unknown: "unknown",
   loading: "Loading…",
-  offline: "The daemon is not answering. The page catches up when it is back; to start it, run",
-  noAnswer: "The daemon did not answer. Check it with the-loop status, then try again.",
+  offline: "The daemon is not answering, so what you see may be out of date. The page catches up when it is back.",
+  noAnswer: "The daemon did not answer. Check your connection, and `the-loop status` on its machine.",
   unreadable: "This could not be read",
+  outOfDate: "This may be out of date.",
+  operatorsOnly: ["For operators only", "They are named under `service.operators` in the daemon's config."],
   status: {
     unarmed: "Not started",
     pending: "Starting",
@@ -37,27 +49,27 @@ export const words = {
     escalation: "Escalation",
     budget: "Budget spent",
   },
-  loop: {
-    "pdlc-work-item-loop": "Work item loop",
-    "pdlc-adhoc-loop": "Ad-hoc loop",
-    "pdlc-contribution-loop": "Contribution loop",
-    "pdlc-pr-loop": "Pull request loop",
-  } as Record<string, string>,
-  arming: {
-    do: { name: "Ad-hoc", hint: "The agent does the task, the tests run, you review." },
-    start: { name: "Work item", hint: "Spec, design, build and reviews, with your approval at each gate." },
-    contribute: { name: "Contribution", hint: "Join work in progress, towards a goal that you set." },
-    none: { name: "Not yet", hint: "File the ticket now and start it later." },
-  },
   signIn: {
     title: "Sign in to the-loop",
+    withForge: "You will see the repositories that your account can read.",
+    useToken: "Use the operator's token",
     how: "Open the link that this command prints, or paste the link here.",
-    refused: "The daemon did not accept that token. It may belong to another daemon.",
+    refused: "The daemon did not accept that token. The link may be out of date, or another daemon's.",
+    still: "You are still signed in.",
+    ended: "Your sign-in has ended. Sign in again to go on.",
+    notEnded: "The daemon did not answer, so your session could not be ended.",
+    failed: {
+      state: "That sign-in was not begun in this browser, or took over ten minutes. Try again.",
+      denied: "The sign-in was declined on the forge.",
+      code: "The forge did not confirm that sign-in. Try again; if it keeps failing, the daemon's log has the cause.",
+    } as Record<string, string>,
   },
   list: {
-    groups: { needs: "Needs you", running: "Running", rest: "Everything else" },
+    needsMe: "Needs me",
+    groups: { needs: "Needs you", others: "Waiting for others", running: "Running", rest: "Everything else" },
     allClear: "Nothing needs you right now.",
     none: ["No work items yet", "File a local ticket, or comment on a ticket in a repository that the daemon watches."],
+    noneReadable: ["No work items yet", "Those of the repositories that you can read appear here."],
     noMatch: ["Nothing matches", "Search looks in refs and titles. Try fewer words, or clear the filters."],
     range: (from: string, to: string, total: string) => `${from}–${to} of ${total}`,
   },
@@ -69,10 +81,9 @@ export const words = {
     noChanges: ["No changes yet", "The diff appears after the first turn that changes a file."],
     noTests: [
       "No test run yet",
-      "Tests run after the agent's work, if .the-loop/harness-config.yaml sets commands.test.",
+      "Tests run after the agent's work, if `.the-loop/harness-config.yaml` sets `commands.test`.",
     ],
     noProgress: ["Not started", "Start this work item in a loop to see its nodes."],
-    noLines: "No lines to show: the file is binary, empty or renamed, or the diff was cut.",
     noOutput: "The command printed nothing.",
     tests: { passed: "Tests passed", failed: "Tests failed", "failed-on-base-too": "Failing, also on the base" },
     underReview: "under review",
@@ -80,7 +91,41 @@ export const words = {
     badDiagram: "This diagram could not be drawn:",
     image: (alt: string) => `image not loaded${alt ? `: ${alt}` : ""}`,
   },
+  evidence: {
+    noTests: "No tests ran",
+    proven: "the new tests fail without the change",
+    unproven: "the new tests pass without the change too",
+    clean: "No cautions, and no open findings.",
+    fixed: (amount: number) => `${amount} fixed`,
+  },
+  review: {
+    all: "All changes",
+    since: "Since my last review",
+    nothingSince: ["Nothing new", "No file has changed since you last answered."],
+    files: (amount: number) => `${amount.toLocaleString("en")} ${amount === 1 ? "file" : "files"}`,
+    moreFiles: (left: string) => `Show more files (${left} to go)`,
+    moreLines: (left: string) => `Show more lines (${left} to go)`,
+    modes: { file: "plain file", executable: "executable", link: "symbolic link", submodule: "submodule" },
+    noLines: "No line of text has changed.",
+    tooLarge: "This file is over 5 MB, so its lines are not shown. Read it on the branch.",
+    notShown: "Some of the work could not be loaded, so it cannot be accepted. Press Try again where it is missing.",
+    addOnLine: (place: Line) => `Comment on ${line(place)}`,
+    onLine: (place: Line) => `Your comment on ${line(place)}`,
+    placeholder: "It goes to the agent with your answer.",
+    toSend: "Comments on lines, sent with your answer",
+    remove: (path: string, number: number) => `Remove the comment on ${path}:${number}`,
+  },
   act: {
+    notAuthorized: "You can follow this work item. To answer, your login must be in routing.authorizedUsers.",
+    moved: {
+      title: "This changed while you had it open",
+      request: "What is asked of you is not what you began on. Look at it again before you send anything.",
+      node: (from: string | null, to: string | null) =>
+        `The work item has moved${from ? ` from ${from}` : ""} to ${to}. Look at it again before you send anything.`,
+      go: "I have looked",
+    },
+    ticksChanged:
+      "The checklist was changed on the ticket. Its ticks are shown now: check them, and press Execute again.",
     needsYou: "Needs you",
     answer: "In answer to your reply",
     request: "The full request",
@@ -88,10 +133,9 @@ export const words = {
     again: "Start again in a loop",
     merge: "The result is on its branch. To take it:",
     always: "Always runs",
-    onPullRequest: "Review the spec on a draft pull request",
     approval: {
       label: "Remarks",
-      hint: "Remarks with a condition, such as “if” or “but”, leave the gate open.",
+      hint: "The button decides. Your remarks go to the agent as they are.",
       approve: "Approve",
       reject: "Request changes",
       comment: "Ask the agent",
@@ -116,17 +160,68 @@ export const words = {
   create: {
     title: "New local ticket",
     about: "The work goes on a branch of its own. Your working tree is not touched.",
-    path: "The absolute path of a git repository on the daemon's machine.",
-    filed: "The ticket was filed, but not started.",
+    path: "A git repository on the daemon's machine, such as ~/shop.",
+    notYet: { label: "Not yet", hint: "File the ticket now and start it later." },
+    filed: "The ticket was filed, but not started. Trying again files no second one.",
   },
   health: {
-    noSandbox: "Agents run without a sandbox, with your home folder and logins. Set sandbox.kind in the config.",
-    sandboxed: (kind: string) => `Agents and tests run in ${kind}.`,
+    well: (sandbox: string) => `All is well. Agents and tests run in ${sandbox}.`,
+    troubles: {
+      noSandbox: {
+        title: "Agents run without a sandbox",
+        cause: "They have your home folder and your logins.",
+        nextStep: "Set `sandbox.kind` in the config.",
+      },
+      sandbox: (cause: string) => ({
+        title: "The sandbox does not work, so no agent or test can run",
+        cause,
+        nextStep: "Once it is mended, resume the work items that were escalated meanwhile.",
+        nextTry: "with the next turn, and whenever this page is read",
+      }),
+      dayLimit: (spent: string, limit: string) => ({
+        title: "Today's limit is spent",
+        cause: `${spent} of ${limit} is spent, so work items pause before their next turn.`,
+        nextStep: "Raise `limits.usdPerDay` in the config, or wait for midnight UTC. Then resume them.",
+      }),
+      poll: (repo: string, cause: string) => ({
+        title: `${repo} cannot be read`,
+        cause,
+        nextStep: "Check that the forge is up, and run `the-loop doctor`. Comments made meanwhile are read afterwards.",
+      }),
+    },
     noLimit: "No daily limit",
     ofLimit: (limit: string) => `of ${limit} a day`,
     perItem: (limit: string | null) => (limit ? `At most ${limit} a work item` : "No limit per work item"),
     noFailures: "No effect is failing.",
     givenUp: "Given up",
     noRepos: ["No repositories", "File a local ticket, or list a forge's repository under repos in the config."],
+  },
+  stats: {
+    title: "Is it paying off?",
+    period: (days: number) => `Last ${days} days`,
+    none: ["Nothing was started in this period", "The figures appear once a work item has been started in a loop."],
+    merged: (merged: string, started: string) => `${merged} merged, ${started} started`,
+    inAll: (amount: string) => `${amount} in all`,
+    withAgent: (time: string) => `and ${time} with the agent`,
+    outcomes: "What became of the work, by the day it started",
+    time: "Where the time goes",
+    split: (agent: string, people: string) => `${agent} agent, ${people} people`,
+    sentBack: "Which steps send work back",
+    nothingSentBack: "No step has sent work back.",
+    times: (times: string, visits: string) => `${times}× in ${visits} visits`,
+    method:
+      "Merged is the share of the work that has ended and could have been merged. Turns and cost a merge include the work that was never merged.",
+  },
+  loops: {
+    about: "The processes that a work item can walk. An item keeps its loop as it was when the item was armed.",
+    noTrigger: "No trigger",
+    on: {
+      keyword: (keyword: string) => `a comment \`${keyword}\``,
+      label: (label: string) => `the label \`${label}\``,
+      assigned: "being assigned",
+      schedule: (cron: string) => `the schedule \`${cron}\``,
+      opened: "a new ticket",
+      repos: (repos: string[]) => `only in ${repos.join(", ")}`,
+    },
   },
 } as const;

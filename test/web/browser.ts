@@ -23,31 +23,41 @@ export async function buildPackage() {
   return root;
 }
 
-export function launchChromium(env) {
+let browser;
+
+/** Starts the browser that `visit` uses, and gives the function that closes it. */
+export async function launchChromium(env) {
   const executablePath = process.env.PATH.split(delimiter)
     .flatMap((folder) => ["chromium", "chromium-browser"].map((name) => join(folder, name)))
     .find(existsSync);
   if (!executablePath) throw new Error("These tests need chromium on PATH.");
   const quiet = ["gpu", "quic", "background-networking", "component-update", "sync"].map((part) => `--disable-${part}`);
-  return chromium.launch({ executablePath, env, args: ["--no-first-run", ...quiet] });
+  browser = await chromium.launch({ executablePath, env, args: ["--no-first-run", ...quiet] });
+  return () => browser.close();
 }
 
-/** A new visitor. The test fails if the page throws, breaks its content security policy or asks anything of another site. */
-export async function visit(browser, link) {
-  const page = await browser.newPage({ viewport: DESKTOP, reducedMotion: "reduce" });
-  page.setDefaultTimeout(60_000);
-  const faults = [];
-  page.on("pageerror", (error) => faults.push(error.message));
-  page.on("console", (line) => /Content Security Policy/i.test(line.text()) && faults.push(line.text()));
-  page.on("request", (request) => request.url().startsWith(new URL(link).origin) || faults.push(request.url()));
-  onTestFinished(async () => {
-    await page.close();
-    expect(faults).toEqual([]);
-  });
+/** A new visitor. The test fails if the dashboard throws, breaks its content security policy or asks anything of another site. */
+export async function visit(link) {
+  const context = await browser.newContext({ viewport: DESKTOP, reducedMotion: "reduce" });
+  context.setDefaultTimeout(60_000);
   // Without its ten-second poll, only the event stream can keep the page in step.
-  await page.addInitScript(() => {
-    const later = setTimeout;
-    globalThis.setTimeout = (run, ms) => (ms === 10_000 ? 0 : later(run, ms));
+  await context.addInitScript(() => {
+    const every = setInterval;
+    globalThis.setInterval = (run, ms) => (ms === 10_000 ? 0 : every(run, ms));
+  });
+  const page = await context.newPage();
+  const { origin } = new URL(link);
+  const faults = [];
+  const note = (fault) => page.url().startsWith(origin) && faults.push(fault);
+  page.on("pageerror", (error) => note(error.message));
+  page.on("console", (line) => /Content Security Policy/i.test(line.text()) && note(line.text()));
+  page.on(
+    "request",
+    (request) => request.url().startsWith(origin) || request.isNavigationRequest() || note(request.url()),
+  );
+  onTestFinished(async () => {
+    await context.close();
+    expect(faults).toEqual([]);
   });
   await page.goto(link);
   return page;
@@ -70,7 +80,7 @@ export async function inspect(page, name) {
     await page.emulateMedia({ colorScheme });
     await page.setViewportSize(viewport);
     await page.locator(`html[data-theme=${colorScheme}]`).waitFor();
-    await page.locator(".loading").waitFor({ state: "detached" });
+    await page.locator(".loading, [aria-busy=true]").first().waitFor({ state: "detached" });
     const { violations } = await page.evaluate("axe.run({ resultTypes: ['violations'], preload: false })");
     if (process.env.SCREENSHOTS)
       await page.screenshot({

@@ -1,25 +1,24 @@
-import type { Graph, Health, ItemDetail } from "../../src/engine/views.js";
+import type { ItemDetail } from "../../src/engine/views.js";
+import { useViewer } from "../data/use-read.js";
+import { Inline } from "../text/markdown.js";
 import { Fold } from "../ui/fold.js";
 import { words } from "../words.js";
 import { Arming } from "./arming.js";
 import { Asked } from "./asked.js";
 import { Goal } from "./goal.js";
-import { repliesTo } from "./replies.js";
+import { Moved } from "./moved.js";
 import { Reply } from "./reply.js";
 import { Selection } from "./selection.js";
+import { type ActProps, PANEL_ID } from "./use-answer.js";
 
-export interface ActProps {
-  item: ItemDetail;
-  graph: Graph | undefined;
-  keywords: Health["keywords"];
-}
-
-function Standing({ item }: { item: ItemDetail }) {
+function Status({ item }: { item: ItemDetail }) {
   if (item.status === "unarmed") return <h2>{words.act.start}</h2>;
   const mergeable = item.status === "complete" && item.ref.startsWith("local:") && item.branch;
   return (
     <>
-      <h2>{item.activity ?? words.status[item.status]}</h2>
+      <h2>
+        <Inline text={item.activity ?? words.status[item.status]} />
+      </h2>
       {mergeable && (
         <>
           <p className="muted">{words.act.merge}</p>
@@ -30,28 +29,33 @@ function Standing({ item }: { item: ItemDetail }) {
   );
 }
 
-function Answer({ item, graph, keywords }: ActProps) {
-  if (item.asks?.kind === "selection") return graph && <Selection item={item} graph={graph} keywords={keywords} />;
-  if (item.asks?.kind === "goal") return <Goal workItem={item.ref} />;
-  if (item.status === "unarmed") return <Arming workItem={item.ref} keywords={keywords} />;
-  if (item.status === "complete" || item.status === "closed" || item.status === "stopped") {
+function Answer(props: ActProps) {
+  const { asks, status } = props.item;
+  if (!useViewer().authorized) return <p className="muted">{words.act.notAuthorized}</p>;
+  if (asks?.kind === "selection") return <Selection {...props} />;
+  if (asks?.kind === "goal") return <Goal {...props} />;
+  if (status === "unarmed") return <Arming {...props} />;
+  if (status === "complete" || status === "closed" || status === "stopped") {
     return (
       <Fold summary={words.act.again}>
-        <Arming workItem={item.ref} keywords={keywords} />
+        <Arming {...props} />
       </Fold>
     );
   }
-  return <Reply workItem={item.ref} commit={item.asks ? item.commit : null} form={repliesTo(item, keywords)} />;
+  return <Reply {...props} />;
 }
 
 export function ActionPanel(props: ActProps) {
-  const { item } = props;
+  const { item, review } = props;
   return (
     <section
-      className={`card padded stack action ${item.asks ? "asking" : ""}`}
-      aria-label={item.asks ? words.act.needsYou : "Act"}
+      id={PANEL_ID}
+      tabIndex={-1}
+      className={`card padded action ${item.needsMe ? "asking" : ""}`}
+      aria-label={item.needsMe ? words.act.needsYou : "Act"}
     >
-      {item.asks ? <Asked item={item} asks={item.asks} graph={props.graph} /> : <Standing item={item} />}
+      {item.asks ? <Asked item={item} asks={item.asks} /> : <Status item={item} />}
+      {!review.draft.dialog && <Moved item={item} review={review} />}
       <Answer {...props} />
     </section>
   );

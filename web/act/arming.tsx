@@ -1,32 +1,50 @@
-import type { Health } from "../../src/engine/views.js";
-import { useComment } from "../data/use-action.js";
+import { useRead } from "../data/use-read.js";
 import { Choice } from "../ui/field.js";
 import { Form } from "../ui/form.js";
-import { Problem } from "../ui/states.js";
-import { words } from "../words.js";
+import { Loaded, Problem } from "../ui/states.js";
+import { loopName, words } from "../words.js";
+import { type ActProps, useAnswer } from "./use-answer.js";
 
-type Keywords = Pick<Health, "keywords">;
+export const useLoops = () => useRead(["slow", "loops"], (operations) => operations.loops());
 
-/** Its field, `loop`, is the name of an arming command. One whose keyword is switched off is not offered. */
-export function LoopChoice({ keywords, orNone = false }: Keywords & { orNone?: boolean }) {
-  const offered = Object.entries(words.arming).filter(([command]) => (command === "none" ? orNone : keywords[command]));
+/** Its field, `keyword`, is the comment that arms the chosen loop. A loop that has none is not offered. */
+export function LoopChoice({ orNone = false }: { orNone?: boolean }) {
   return (
-    <fieldset className="loop-choice">
-      <legend>Loop</legend>
-      {offered.map(([command, { name, hint }], at) => (
-        <Choice key={command} type="radio" name="loop" value={command} label={name} hint={hint} ticked={at === 0} />
-      ))}
-    </fieldset>
+    <Loaded query={useLoops()}>
+      {(loops) => (
+        <fieldset className="loop-choice">
+          <legend>Loop</legend>
+          {loops
+            .flatMap(({ name, description, on }) => (on.keyword ? { name, description, keyword: on.keyword } : []))
+            .map(({ name, description, keyword }, at) => (
+              <Choice
+                key={name}
+                type="radio"
+                name="keyword"
+                value={keyword}
+                label={loopName(name)}
+                hint={description}
+                defaultChecked={at === 0}
+              />
+            ))}
+          {orNone && <Choice type="radio" name="keyword" value="" {...words.create.notYet} />}
+        </fieldset>
+      )}
+    </Loaded>
   );
 }
 
-export function Arming({ workItem, keywords }: Keywords & { workItem: string }) {
-  const { say, busy, error } = useComment(workItem);
+export function Arming({ item, review }: ActProps) {
+  const { send, blocked, error } = useAnswer(review);
   return (
-    <Form onSend={({ one }) => say(keywords[one("loop")] ?? "")}>
-      <LoopChoice keywords={keywords} />
+    <Form
+      onSend={({ one }) =>
+        send((operations, keyed) => operations.comment(keyed({ workItem: item.ref, body: one("keyword") })))
+      }
+    >
+      <LoopChoice />
       <Problem>{error}</Problem>
-      <button type="submit" className="button primary" disabled={busy}>
+      <button type="submit" className="button primary" disabled={blocked}>
         Start
       </button>
     </Form>

@@ -1,7 +1,6 @@
-import type { Graph, ItemDetail, ThreadComment } from "../../src/engine/views.js";
+import type { ItemDetail, ThreadComment } from "../../src/engine/views.js";
 import { shortCommit } from "../format.js";
-import { TestBadge } from "../item/test-output.js";
-import { Markdown } from "../text/markdown.js";
+import { Inline, Markdown } from "../text/markdown.js";
 import { AskBadge } from "../ui/badges.js";
 import { Fold } from "../ui/fold.js";
 import { Time } from "../ui/time.js";
@@ -21,43 +20,36 @@ function exchange(comments: ThreadComment[], since: string) {
 interface Props {
   item: ItemDetail;
   asks: NonNullable<ItemDetail["asks"]>;
-  graph: Graph | undefined;
 }
 
-export function Asked({ item, asks: { kind, since, summary }, graph }: Props) {
+export function Asked({ item, asks: { kind, since, summary } }: Props) {
   const reviewing = kind === "approval" || kind === "review";
   const { request, answer } = exchange(item.comments, since);
-  const about = kind === "approval" && graph?.nodes.find(({ id }) => id === item.currentNode)?.description;
   return (
     <>
       <header>
         <AskBadge kind={kind} />
-        <Time at={since} />
+        <span className="facts">
+          {reviewing && item.commit && <span title="The commit under review">{shortCommit(item.commit)}</span>}
+          <Time at={since} />
+        </span>
       </header>
-      <div>
-        <h2>{kind === "escalation" ? summary.split(". ")[0] : summary}</h2>
-        {about && <small>{about}</small>}
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so a keyboard must reach it. */}
+      <div className="stack scrolls" tabIndex={0}>
+        <h2>
+          <Inline text={kind === "escalation" ? (summary.split(". ")[0] ?? "") : summary} />
+        </h2>
+        {item.settled && kind !== "selection" && kind !== "goal" && (
+          <Fold key={since} summary={words.act.request} startsOpen={kind !== "approval"}>
+            <Markdown text={request.map(({ body }) => body).join("\n\n")} />
+          </Fold>
+        )}
+        {answer && (
+          <Fold key={answer.id} summary={words.act.answer} startsOpen>
+            <Markdown text={answer.body} />
+          </Fold>
+        )}
       </div>
-      {reviewing && (
-        <p className="item-facts">
-          {item.tests && <TestBadge result={item.tests.result} />}
-          {item.commit && (
-            <small>
-              Commit <code>{shortCommit(item.commit)}</code>
-            </small>
-          )}
-        </p>
-      )}
-      {item.settled && kind !== "selection" && kind !== "goal" && (
-        <Fold key={since} summary={words.act.request} startsOpen={kind !== "approval"}>
-          <Markdown text={request.map(({ body }) => body).join("\n\n")} />
-        </Fold>
-      )}
-      {answer && (
-        <Fold key={answer.id} summary={words.act.answer} startsOpen>
-          <Markdown text={answer.body} />
-        </Fold>
-      )}
     </>
   );
 }

@@ -1,11 +1,11 @@
-import { useState } from "react";
 import type { Item } from "../../src/engine/views.js";
-import { useComment } from "../data/use-action.js";
+import { useAction } from "../data/use-action.js";
+import { useViewer } from "../data/use-read.js";
 import { stepsOf } from "../item/graph-layout.js";
 import { Icon, type IconName } from "../ui/icon.js";
 import { Problem } from "../ui/states.js";
-import type { ActProps } from "./action-panel.js";
 import { ForceDialog, SkipDialog } from "./overrides.js";
+import { type ActProps, PANEL_ID } from "./use-answer.js";
 
 const LIVE: Item["status"][] = ["pending", "working", "waiting", "paused", "escalated"];
 
@@ -26,31 +26,46 @@ const COMMANDS: { command: string; name: string; icon: IconName; when: (item: It
   { command: "stop", name: "Stop", icon: "stop", when: ({ status }) => LIVE.includes(status) },
 ];
 
-export function Controls({ item, graph, keywords }: ActProps) {
-  const { say, busy, error } = useComment(item.ref);
-  const [dialog, setDialog] = useState<"skip" | "force">();
-  const steps = graph && LIVE.includes(item.status) ? stepsOf(graph, item) : [];
-  const skippable = steps.filter(({ node, progress }) => node.skippable && !node.optIn && progress.state === "pending");
-  const common = { item, onClose: () => setDialog(undefined) };
+const Control = ({ name, icon, ...button }: { name: string; icon: IconName; disabled?: boolean; onClick(): void }) => (
+  <button type="button" className="button" {...button}>
+    <Icon name={icon} />
+    {name}
+  </button>
+);
 
-  const button = (name: string, icon: IconName, onClick: () => void) => (
-    <button key={name} type="button" className="button" disabled={busy} onClick={onClick}>
-      <Icon name={icon} />
-      {name}
-    </button>
-  );
-
+function Command({ workItem, body, ...look }: { workItem: string; body: string; name: string; icon: IconName }) {
+  const { run, busy, error } = useAction();
+  const give = () =>
+    run(async (operations, keyed) => {
+      await operations.comment(keyed({ workItem, body }));
+      document.getElementById(PANEL_ID)?.focus({ preventScroll: true });
+    });
   return (
     <>
-      {COMMANDS.map(({ command, name, icon, when }) => {
-        const keyword = keywords[command];
-        return keyword && when(item) && button(name, icon, () => say(keyword));
-      })}
-      {skippable.length > 0 && button("Skip…", "skip", () => setDialog("skip"))}
-      {steps.length > 0 && button("Force…", "bolt", () => setDialog("force"))}
+      <Control {...look} disabled={busy} onClick={give} />
       <Problem>{error}</Problem>
-      {dialog === "skip" && <SkipDialog {...common} steps={skippable} />}
-      {dialog === "force" && <ForceDialog {...common} steps={steps} />}
+    </>
+  );
+}
+
+export function Controls({ item, graph, review }: ActProps) {
+  const { keywords, operator, authorized } = useViewer();
+  const steps = graph ? stepsOf(graph, item) : [];
+  const skippable = steps.filter(({ node, progress }) => node.skippable && !node.optIn && progress.state === "pending");
+  const overrides = operator && steps.length > 0 && LIVE.includes(item.status);
+  const { dialog } = review.draft;
+  return (
+    <>
+      {COMMANDS.map(({ command, when, ...look }) => {
+        const body = keywords[command];
+        return authorized && body && when(item) && <Command key={command} workItem={item.ref} body={body} {...look} />;
+      })}
+      {overrides && skippable.length > 0 && (
+        <Control name="Skip…" icon="skip" onClick={() => review.edit({ dialog: "skip" })} />
+      )}
+      {overrides && <Control name="Force…" icon="bolt" onClick={() => review.edit({ dialog: "force" })} />}
+      {dialog === "skip" && <SkipDialog item={item} review={review} steps={skippable} />}
+      {dialog === "force" && <ForceDialog item={item} review={review} steps={steps} />}
     </>
   );
 }

@@ -1,49 +1,57 @@
-import type { Graph } from "../../src/engine/views.js";
-import { useComment } from "../data/use-action.js";
-import { stepsOf } from "../item/graph-layout.js";
+import type { Checklist } from "../../src/engine/review-view.js";
+import { useConnection } from "../data/connection.js";
+import { type Key, useRead } from "../data/use-read.js";
 import { Choice } from "../ui/field.js";
-import { type Fields, Form } from "../ui/form.js";
-import { Problem } from "../ui/states.js";
+import { Form } from "../ui/form.js";
+import { Loaded, Problem } from "../ui/states.js";
 import { words } from "../words.js";
-import type { ActProps } from "./action-panel.js";
+import { type ActProps, useAnswer } from "./use-answer.js";
 
-const ON_PULL_REQUEST = "outer-loop-on-pull-request";
+/** The ticks are those on the ticket, where anyone may change them, but for the boxes that were changed here. */
+export function Selection({ item, review }: ActProps) {
+  const { send, blocked, error } = useAnswer(review);
+  const { queries } = useConnection();
+  const key: Key = ["slow", item.ref, item.request, "checklist"];
+  const checklist = useRead(key, (operations) => operations.checklist({ workItem: item.ref }), { gcTime: 0 });
+  const { ticks } = review.draft;
+  const listOf = ({ boxes }: Checklist) =>
+    boxes.map(({ id, ticked }) => `- [${(ticks[id] ?? ticked) ? "x" : " "}] ${id}`).join("\n");
 
-export function Selection({ item, graph, keywords }: ActProps & { graph: Graph }) {
-  const { say, busy, error } = useComment(item.ref);
-  const ahead = stepsOf(graph, item).flatMap(({ node, progress }) =>
-    progress.state === "pending" && !node.terminal ? [node] : [],
-  );
-  const boxes = [
-    ...ahead
-      .filter((node) => node.skippable || node.optIn)
-      .map((node) => ({ value: node.id, hint: node.description, ticked: !node.optIn })),
-    ...(graph.name === "pdlc-work-item-loop" && !item.ref.startsWith("local:")
-      ? [{ value: ON_PULL_REQUEST, hint: words.act.onPullRequest, ticked: false }]
-      : []),
-  ];
-  const floor = ahead.filter((node) => !node.skippable && !node.optIn).map((node) => node.id);
-
-  function execute({ all }: Fields) {
-    const list = boxes.map(({ value }) => `- [${all("run").includes(value) ? "x" : " "}] ${value}`);
-    return say(`${list.join("\n")}\n\n${keywords.execute}`);
-  }
+  const execute = (shown: Checklist) =>
+    send(async (operations, keyed) => {
+      const now = await operations.checklist({ workItem: item.ref });
+      queries.setQueryData(key, now);
+      if (listOf(now) !== listOf(shown)) throw new Error(words.act.ticksChanged);
+      const request = review.seen.request ?? "";
+      await operations.answer(keyed({ workItem: item.ref, request, verdict: "selected", remarks: listOf(now) }));
+    });
 
   return (
-    <Form onSend={execute}>
-      <fieldset>
-        <legend className="unseen">Phases</legend>
-        {boxes.map((box) => (
-          <Choice key={box.value} type="checkbox" name="run" {...box} />
-        ))}
-      </fieldset>
-      <small>
-        {words.act.always}: {floor.join(", ")}.
-      </small>
-      <Problem>{error}</Problem>
-      <button type="submit" className="button primary" disabled={busy}>
-        Execute
-      </button>
-    </Form>
+    <Loaded query={checklist}>
+      {(shown) => (
+        <Form onSend={() => execute(shown)}>
+          <fieldset className="scrolls">
+            <legend className="unseen">Phases</legend>
+            {shown.boxes.map(({ id, description, ticked }) => (
+              <Choice
+                key={id}
+                type="checkbox"
+                value={id}
+                hint={description}
+                checked={ticks[id] ?? ticked}
+                onChange={({ target }) => review.edit({ ticks: { ...ticks, [id]: target.checked } })}
+              />
+            ))}
+            <small>
+              {words.act.always}: {shown.always.join(", ")}.
+            </small>
+          </fieldset>
+          <Problem>{error}</Problem>
+          <button type="submit" className="button primary" disabled={blocked}>
+            Execute
+          </button>
+        </Form>
+      )}
+    </Loaded>
   );
 }

@@ -1,23 +1,13 @@
-import type { ReactNode } from "react";
 import type { Health } from "../../src/engine/views.js";
 import { count, usd } from "../format.js";
-import { Icon } from "../ui/icon.js";
+import { Inline } from "../text/markdown.js";
+import { Figure } from "../ui/figure.js";
+import { Loaded, Notice } from "../ui/states.js";
 import { Time } from "../ui/time.js";
 import { words } from "../words.js";
 import { FailingEffects } from "./failing-effects.js";
 import { Repositories } from "./repositories.js";
-
-function Figure({ name, value, children }: { name: string; value: string; children?: ReactNode }) {
-  return (
-    <div className="card figure">
-      <dt>{name}</dt>
-      <dd>
-        <strong>{value}</strong>
-        {children}
-      </dd>
-    </div>
-  );
-}
+import { type Trouble, troublesOf, useHealth } from "./troubles.js";
 
 const Oldest = ({ at }: { at: string | null }) => (
   <small>
@@ -31,22 +21,34 @@ const Oldest = ({ at }: { at: string | null }) => (
   </small>
 );
 
-function Sandbox({ sandbox: { kind, problem } }: Pick<Health, "sandbox">) {
-  const warning = kind === "none" ? words.health.noSandbox : problem;
+function TroubleNotice({ title, cause, nextStep, nextTry }: Trouble) {
   return (
-    <p className={`notice tone-${warning ? "warn" : "good"}`}>
-      <Icon name={warning ? "alert" : "check"} />
-      {warning ?? words.health.sandboxed(kind)}
-    </p>
+    <Notice tone="warn">
+      <strong>{title}</strong>
+      <p>
+        <Inline text={cause} />
+      </p>
+      {nextStep && (
+        <p>
+          <Inline text={nextStep} />
+        </p>
+      )}
+      {nextTry && <p>Next try: {typeof nextTry === "string" ? nextTry : <Time at={nextTry.at} ahead />}.</p>}
+    </Notice>
   );
 }
 
-export function HealthPage({ health }: { health: Health }) {
+function Report({ health }: { health: Health }) {
   const { spend, items, inbox, outbox } = health;
+  const troubles = troublesOf(health);
   return (
     <>
-      <h1>Health</h1>
-      <Sandbox sandbox={health.sandbox} />
+      {troubles.map((trouble) => (
+        <TroubleNotice key={trouble.title} {...trouble} />
+      ))}
+      {troubles.length === 0 && health.failing.length === 0 && (
+        <Notice tone="good">{words.health.well(health.sandbox.kind)}</Notice>
+      )}
       <dl className="figures">
         <Figure name="Spent today" value={usd(spend.usdToday)}>
           {spend.usdPerDay !== null && spend.usdToday !== null && (
@@ -84,6 +86,15 @@ export function HealthPage({ health }: { health: Health }) {
         <h2>Repositories</h2>
         <Repositories repos={health.repos} />
       </section>
+    </>
+  );
+}
+
+export function HealthPage() {
+  return (
+    <>
+      <h1>Health</h1>
+      <Loaded query={useHealth()}>{(health) => <Report health={health} />}</Loaded>
     </>
   );
 }

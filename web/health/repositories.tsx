@@ -24,12 +24,11 @@ export function Repositories({ repos }: Pick<Health, "repos">) {
         <li key={repo.repo} className="entry">
           <span className="row-text">
             <a href={listLink({ repo: repo.repo })}>{repo.repo}</a>
-            {repo.error && <span className="row-line">{repo.error}</span>}
             <span className="facts">
               {repo.path && <span>{repo.path}</span>}
               {repo.polledAt && (
                 <span>
-                  polled <Time at={repo.polledAt} />
+                  last read <Time at={repo.polledAt} />
                 </span>
               )}
               {repo.quota && (

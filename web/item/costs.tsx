@@ -1,5 +1,6 @@
 import type { ItemDetail } from "../../src/engine/views.js";
 import { cost, duration, tokens } from "../format.js";
+import { Inline } from "../text/markdown.js";
 import { StateBadge } from "../ui/badges.js";
 import { Empty } from "../ui/states.js";
 import { words } from "../words.js";
@@ -20,7 +21,7 @@ export function Costs({ item }: { item: ItemDetail }) {
   if (rows.length === 0) return <Empty says={words.item.noProgress} />;
   return (
     <div className="card">
-      <table className="costs">
+      <table className="table costs">
         <thead>
           <tr>
             <th scope="col">Node</th>
@@ -40,7 +41,11 @@ export function Costs({ item }: { item: ItemDetail }) {
             <tr key={row.node}>
               <th scope="row">
                 {row.node}
-                {row.note && <small>{row.note}</small>}
+                {row.note && (
+                  <small>
+                    <Inline text={row.note} />
+                  </small>
+                )}
               </th>
               <td>
                 <StateBadge state={row.state} />

@@ -20,6 +20,13 @@ export function stepsOf(graph: Graph, { progress: rows, status, asks }: ItemDeta
   });
 }
 
+/** The nodes that a new item would walk: those up to the first end. */
+export const stepsAhead = ({ nodes }: Graph): Step[] =>
+  nodes.slice(0, nodes.findIndex(({ terminal }) => terminal) + 1).map((node) => ({
+    node,
+    progress: { node: node.id, state: "pending", note: null, seconds: 0, usage: null },
+  }));
+
 /** Where there is a second line under a node's name. */
 export const hasCaption = ({ state, note }: Step["progress"]) =>
   note !== null || (state !== "passed" && state !== "pending");

@@ -1,21 +1,25 @@
 import { useState } from "react";
-import type { Artifacts, Graph, Health, Item, ItemDetail } from "../../src/engine/views.js";
+import type { Item, ItemDetail } from "../../src/engine/views.js";
 import { ActionPanel } from "../act/action-panel.js";
 import { Controls } from "../act/controls.js";
+import type { ActProps } from "../act/use-answer.js";
 import { mediaStore, useStore } from "../data/store.js";
-import { type Query, useQuery } from "../data/use-query.js";
+import { POLL_MS, useRead } from "../data/use-read.js";
+import { Diff } from "../review/diff.js";
+import { EvidenceCard } from "../review/evidence.js";
+import { type DiffProps, useArtifacts, useChanges } from "../review/material.js";
 import { Icon } from "../ui/icon.js";
 import { Empty, Loaded } from "../ui/states.js";
 import { Tabs } from "../ui/tabs.js";
-import { words } from "../words.js";
+import { loopName, words } from "../words.js";
 import { ArtifactFiles } from "./artifact-files.js";
 import { Costs } from "./costs.js";
-import { Diff } from "./diff.js";
 import { Heading } from "./heading.js";
 import { LoopGraph } from "./loop-graph.js";
 import { TestOutput } from "./test-output.js";
 import { Thread } from "./thread.js";
 import { Transcript } from "./transcript.js";
+import { useReview } from "./use-review.js";
 
 type Tab = "thread" | "transcript" | "artifacts" | "diff" | "tests" | "cost" | "loop";
 
@@ -27,14 +31,8 @@ function naturalTab({ asks, underReview, status }: ItemDetail): Tab {
   return status === "working" ? "transcript" : "thread";
 }
 
-interface PanelProps {
-  tab: Tab;
-  item: ItemDetail;
-  graph: Graph | undefined;
-  artifacts: Query<Artifacts>;
-}
-
-function Panel({ tab, item, graph, artifacts }: PanelProps) {
+function Panel({ tab, item, graph, review, wanted }: ActProps & DiffProps & { tab: Tab }) {
+  const artifacts = useArtifacts(item);
   switch (tab) {
     case "thread":
       return <Thread item={item} />;
@@ -43,11 +41,11 @@ function Panel({ tab, item, graph, artifacts }: PanelProps) {
     case "artifacts":
       return (
         <Loaded query={artifacts}>
-          {({ files }) => <ArtifactFiles key={item.underReview.join()} files={files} underReview={item.underReview} />}
+          {({ files }) => <ArtifactFiles key={item.request} files={files} underReview={item.underReview} />}
         </Loaded>
       );
     case "diff":
-      return <Loaded query={artifacts}>{(data) => <Diff artifacts={data} workItem={item.workItem} />}</Loaded>;
+      return <Diff item={item} review={review} wanted={wanted} />;
     case "tests":
       return <TestOutput tests={item.tests} />;
     case "cost":
@@ -57,28 +55,23 @@ function Panel({ tab, item, graph, artifacts }: PanelProps) {
   }
 }
 
-interface Props {
-  keywords: Health["keywords"];
-  /** Another work item that needs a person. */
-  next: Item | undefined;
-}
-
-function ItemView({ item, keywords, next }: Props & { item: ItemDetail }) {
-  const { ref, loop } = item;
+/** `next` is another work item that needs this person. */
+function ItemView({ item, next }: { item: ItemDetail; next: Item | undefined }) {
+  const { ref, loop, progress } = item;
   const narrow = useStore(narrowScreen);
-  const shape = useQuery<Graph | undefined>(`${loop}`, async (operations, known) =>
-    loop ? (known ?? operations.graph({ loop })) : undefined,
+  const review = useReview(item);
+  const { data: graph } = useRead(
+    ["fixed", ref, "graph", loop, progress.map(({ node }) => node)],
+    (operations) => operations.graph({ workItem: ref }),
+    { enabled: loop !== null },
   );
-  const graph = shape.data?.name === loop ? shape.data : undefined;
-  const artifacts = useQuery<Artifacts>(
-    `${item.commit} ${item.currentNode} ${item.status}`,
-    async (operations, known) => known ?? operations.artifacts({ workItem: ref }),
-  );
+  const [artifacts, changes] = [useArtifacts(item).data, useChanges(item).data];
 
   // A person's choice of tab holds until they are asked something new.
-  const [choice, setChoice] = useState<{ tab: Tab; since: string | undefined }>();
+  const [choice, setChoice] = useState<{ tab: Tab; since: string | undefined; wanted?: { path: string } }>();
   const holds = choice && (!item.asks || item.asks.since === choice.since) && (narrow || choice.tab !== "loop");
   const tab = holds ? choice.tab : naturalTab(item);
+  const choose = (id: Tab, wanted?: { path: string }) => setChoice({ tab: id, since: item.asks?.since, wanted });
 
   const tally = (amount = 0) => amount > 0 && <span className="count">{amount}</span>;
   const testMark = item.tests && (
@@ -87,32 +80,34 @@ function ItemView({ item, keywords, next }: Props & { item: ItemDetail }) {
     </span>
   );
 
+  const props = { item, graph, review };
   return (
     <>
       <Heading item={item} next={next}>
-        <Controls item={item} graph={graph} keywords={keywords} />
+        <Controls {...props} />
       </Heading>
       <div className={`item ${graph && !narrow ? "with-graph" : ""}`}>
-        <ActionPanel item={item} graph={graph} keywords={keywords} />
+        {item.evidence && <EvidenceCard evidence={item.evidence} onShow={(path) => choose("diff", { path })} />}
+        <ActionPanel {...props} />
         <Tabs<Tab>
           label="Views of this work item"
           selected={tab}
-          onSelect={(id) => setChoice({ tab: id, since: item.asks?.since })}
+          onSelect={choose}
           tabs={[
             ...(narrow ? [{ id: "loop" as const, name: "Loop" }] : []),
             { id: "thread", name: "Thread" },
             { id: "transcript", name: "Transcript" },
-            { id: "artifacts", name: "Artifacts", mark: tally(artifacts.data?.files.length) },
-            { id: "diff", name: "Diff", mark: tally(artifacts.data?.changes.length) },
+            { id: "artifacts", name: "Artifacts", mark: tally(artifacts?.files.length) },
+            { id: "diff", name: "Diff", mark: tally(changes?.files.length) },
             { id: "tests", name: "Tests", mark: testMark },
             { id: "cost", name: "Cost" },
           ]}
         >
-          <Panel tab={tab} item={item} graph={graph} artifacts={artifacts} />
+          <Panel {...props} tab={tab} wanted={holds ? choice.wanted : undefined} />
         </Tabs>
         {graph && !narrow && (
           <div className="rail">
-            <h2>{words.loop[graph.name] ?? graph.name}</h2>
+            <h2>{loopName(graph.name)} loop</h2>
             <LoopGraph graph={graph} item={item} />
           </div>
         )}
@@ -121,10 +116,11 @@ function ItemView({ item, keywords, next }: Props & { item: ItemDetail }) {
   );
 }
 
-export function ItemPage({ workItem, ...rest }: Props & { workItem: string }) {
-  const item = useQuery<ItemDetail>(workItem, (operations) => operations.show({ workItem }), {
-    about: workItem,
-    every: (data) => (data?.settled === false ? 1000 : 10_000),
+export function ItemPage({ workItem, next }: { workItem: string; next: Item | undefined }) {
+  const item = useRead<ItemDetail>(["item", workItem], (operations) => operations.show({ workItem }), {
+    refetchInterval: ({ state }) => (state.data?.settled === false ? 1000 : POLL_MS),
+    // What was asked at an earlier visit is not put to the person again.
+    gcTime: 0,
   });
-  return <Loaded query={item}>{(data) => <ItemView item={data} {...rest} />}</Loaded>;
+  return <Loaded query={item}>{(data) => <ItemView item={data} next={next} />}</Loaded>;
 }

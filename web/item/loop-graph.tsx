@@ -2,17 +2,22 @@ import { type Edge, Handle, MarkerType, type Node, type NodeProps, Position, Rea
 import { useEffect, useRef } from "react";
 import type { Graph, ItemDetail } from "../../src/engine/views.js";
 import { duration } from "../format.js";
+import { withoutMarks } from "../text/parse-markdown.js";
 import { STATE } from "../ui/badges.js";
 import { Icon } from "../ui/icon.js";
 import { words } from "../words.js";
-import { hasCaption, layOut, RETURN_LANE, type Step, stepsOf } from "./graph-layout.js";
+import { hasCaption, layOut, RETURN_LANE, type Step, stepsAhead, stepsOf } from "./graph-layout.js";
 
 type StepNode = Node<{ step: Step; working: boolean }, "step">;
 
 /** The state and who brought it about. The whole note is in the tooltip, and in the table of costs. */
 function caption({ state, note }: Step["progress"]): string {
   const name = words.state[state];
-  const brief = note?.replace("declaration of ", "").replace(/ \(via .*| at [0-9a-f]{7}$/s, "");
+  const brief =
+    note &&
+    withoutMarks(note)
+      .replace("declaration of ", "")
+      .replace(/ \(via .*| at [0-9a-f]{7}$/s, "");
   if (!brief) return name;
   return state === "passed" || brief.startsWith(name) ? brief : `${name}: ${brief}`;
 }
@@ -22,7 +27,10 @@ function StepBox({ data: { step, working } }: NodeProps<StepNode>) {
   const { state, note, seconds } = progress;
   const [icon, tone] = STATE[state];
   return (
-    <div className={`step step-${state} tone-${tone}`} title={[node.description, note].filter(Boolean).join("\n")}>
+    <div
+      className={`step step-${state} tone-${tone}`}
+      title={withoutMarks([node.description, note].filter(Boolean).join("\n"))}
+    >
       <Icon name={working && state === "current" ? "spinner" : icon} />
       <span className="step-text">
         <span className="step-name">{node.id}</span>
@@ -47,8 +55,9 @@ const nodeTypes = { step: StepBox };
 /** Pixels kept in view under the current node, when the loop is taller than the window. */
 const CONTEXT_BELOW = 160;
 
-export function LoopGraph({ graph, item }: { graph: Graph; item: ItemDetail }) {
-  const { boxes, links, size } = layOut(graph, stepsOf(graph, item));
+/** With no `item`, it draws the loop by itself. */
+export function LoopGraph({ graph, item }: { graph: Graph; item?: ItemDetail }) {
+  const { boxes, links, size } = layOut(graph, item ? stepsOf(graph, item) : stepsAhead(graph));
   const nodes = boxes.map(
     ({ step, ...box }): StepNode => ({
       ...box,
@@ -56,7 +65,7 @@ export function LoopGraph({ graph, item }: { graph: Graph; item: ItemDetail }) {
       type: "step",
       // Without `measured`, React Flow takes each refreshed node for a new one and drops its edges.
       measured: { width: box.width, height: box.height },
-      data: { step, working: item.status === "working" },
+      data: { step, working: item?.status === "working" },
     }),
   );
   const edges = links.map(
@@ -79,14 +88,14 @@ export function LoopGraph({ graph, item }: { graph: Graph; item: ItemDetail }) {
   );
 
   const frame = useRef<HTMLElement>(null);
-  const currentY = boxes.find(({ step }) => step.node.id === item.currentNode)?.position.y ?? 0;
+  const currentY = boxes.find(({ step }) => step.node.id === item?.currentNode)?.position.y ?? 0;
   useEffect(() => {
     frame.current?.scrollTo(0, currentY + CONTEXT_BELOW - frame.current.clientHeight);
   }, [currentY]);
 
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so a keyboard must reach it.
-    <section ref={frame} className="loop-graph" aria-label="Progress" tabIndex={0}>
+    <section ref={frame} className="loop-graph" aria-label={item ? "Progress" : "Steps"} tabIndex={0}>
       <div style={size}>
         <ReactFlow
           aria-label="The loop's nodes"

@@ -1,11 +1,9 @@
 import type { ItemDetail } from "../../src/engine/views.js";
 import { shortCommit } from "../format.js";
+import { withoutCodes } from "../text/plain.js";
 import { Badge } from "../ui/badges.js";
 import { Empty } from "../ui/states.js";
 import { words } from "../words.js";
-
-// biome-ignore lint/suspicious/noControlCharactersInRegex: a terminal's colour codes open with ESC.
-const COLOUR = /\u001b\[[\d;]*m/g;
 
 export const TestBadge = ({ result }: Pick<NonNullable<ItemDetail["tests"]>, "result">) => (
   <Badge look={result === "passed" ? ["check", "good"] : ["alert", "bad"]}>{words.item.tests[result]}</Badge>
@@ -21,7 +19,7 @@ export function TestOutput({ tests }: Pick<ItemDetail, "tests">) {
           <code>{tests.command}</code> at <code>{shortCommit(tests.commit)}</code>
         </span>
       </p>
-      <pre>{tests.output.replace(COLOUR, "").trim() || words.item.noOutput}</pre>
+      <pre>{withoutCodes(tests.output).trim() || words.item.noOutput}</pre>
     </div>
   );
 }

@@ -1,7 +1,9 @@
 import { Fragment, useLayoutEffect, useRef } from "react";
 import type { Transcript as Entries, ItemDetail } from "../../src/engine/views.js";
-import { useQuery } from "../data/use-query.js";
+import { useConnection } from "../data/connection.js";
+import { type Key, useRead } from "../data/use-read.js";
 import { Markdown } from "../text/markdown.js";
+import { withoutCodes } from "../text/plain.js";
 import { Fold } from "../ui/fold.js";
 import { Icon } from "../ui/icon.js";
 import { Latest } from "../ui/latest.js";
@@ -15,7 +17,7 @@ function Entry({ entry: { kind, text } }: { entry: Entries["entries"][number] })
     case "thought":
       return (
         <Fold summary={kind === "prompt" ? "Prompt" : "Thinking"}>
-          <pre>{text}</pre>
+          <pre>{withoutCodes(text)}</pre>
         </Fold>
       );
     case "message":
@@ -25,7 +27,7 @@ function Entry({ entry: { kind, text } }: { entry: Entries["entries"][number] })
       return (
         <p className={`log-${kind}`}>
           <Icon name={kind === "tool" ? "terminal" : "flag"} />
-          {text}
+          {withoutCodes(text)}
         </p>
       );
   }
@@ -67,10 +69,12 @@ function Log({ entries }: Pick<Entries, "entries">) {
 }
 
 export function Transcript({ item: { ref, status } }: { item: ItemDetail }) {
-  const transcript = useQuery<Entries>(
-    ref,
-    async (operations, known) => {
-      let { entries, next } = known ?? { entries: [], next: 0 };
+  const { queries } = useConnection();
+  const key: Key = ["item", ref, "transcript"];
+  const transcript = useRead<Entries>(
+    key,
+    async (operations) => {
+      let { entries, next } = queries.getQueryData<Entries>(key) ?? { entries: [], next: 0 };
       for (;;) {
         const page = await operations.transcript({ workItem: ref, after: next });
         if (page.entries.length === 0) return { entries, next };
@@ -78,7 +82,7 @@ export function Transcript({ item: { ref, status } }: { item: ItemDetail }) {
         next = page.next;
       }
     },
-    { about: ref, every: () => (status === "working" ? 700 : 2500) },
+    { refetchInterval: status === "working" ? 700 : 2500 },
   );
   return (
     <Loaded query={transcript}>

@@ -1,13 +1,31 @@
-import { useEffect, useRef } from "react";
-import type { Health, Item } from "../../src/engine/views.js";
+import { type ComponentProps, useEffect, useRef } from "react";
+import type { Item, ItemPage } from "../../src/engine/views.js";
 import { type Filters, listLink, replaceRoute } from "../data/route.js";
+import { useViewer } from "../data/use-read.js";
 import { count } from "../format.js";
 import { Icon } from "../ui/icon.js";
 import { words } from "../words.js";
 
 export const STATUSES = Object.keys(words.status) as Item["status"][];
 
-export function FilterBar({ filters, health }: { filters: Filters; health: Health }) {
+export const NEEDS_ME = "needs-me";
+
+const counted = (name: string, amount: number | undefined) =>
+  amount === undefined ? name : `${name} (${count(amount)})`;
+
+export function RepoFilter(select: ComponentProps<"select">) {
+  return (
+    <select aria-label="Repository" {...select}>
+      <option value="">Any repository</option>
+      {useViewer().repos.map(({ repo }) => (
+        <option key={repo}>{repo}</option>
+      ))}
+    </select>
+  );
+}
+
+/** `counts` are of the items that the search and the repository leave. */
+export function FilterBar({ filters, counts }: { filters: Filters; counts: ItemPage["counts"] | undefined }) {
   const search = useRef<HTMLInputElement>(null);
   const bind = (name: "search" | "status" | "repo") => ({
     value: filters[name],
@@ -39,18 +57,14 @@ export function FilterBar({ filters, health }: { filters: Filters; health: Healt
       </div>
       <select aria-label="Status" {...bind("status")}>
         <option value="">Any status</option>
+        <option value={NEEDS_ME}>{counted(words.list.needsMe, counts?.needsMe)}</option>
         {STATUSES.map((status) => (
           <option key={status} value={status}>
-            {words.status[status]} ({count(health.items[status] ?? 0)})
+            {counted(words.status[status], counts?.[status])}
           </option>
         ))}
       </select>
-      <select aria-label="Repository" {...bind("repo")}>
-        <option value="">Any repository</option>
-        {health.repos.map(({ repo }) => (
-          <option key={repo}>{repo}</option>
-        ))}
-      </select>
+      <RepoFilter {...bind("repo")} />
     </search>
   );
 }

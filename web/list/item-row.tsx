@@ -1,6 +1,7 @@
 import type { Item } from "../../src/engine/views.js";
 import { itemLink } from "../data/route.js";
 import { cost } from "../format.js";
+import { Inline } from "../text/markdown.js";
 import { AskBadge, StatusBadge } from "../ui/badges.js";
 import { Time } from "../ui/time.js";
 
@@ -11,7 +12,11 @@ export function ItemRow({ item }: { item: Item }) {
       <a className="row" href={itemLink(item.ref)}>
         <span className="row-text">
           <strong>{item.title}</strong>
-          {line && <span className="row-line">{line}</span>}
+          {line && (
+            <span className="row-line">
+              <Inline text={line} />
+            </span>
+          )}
           <span className="facts">
             <span>{item.ref}</span>
             {item.currentNode && item.status !== "complete" && <span>{item.currentNode}</span>}

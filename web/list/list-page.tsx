@@ -1,18 +1,20 @@
-import type { Health, Item, ItemPage } from "../../src/engine/views.js";
+import { keepPreviousData } from "@tanstack/react-query";
+import type { Item, ItemPage } from "../../src/engine/views.js";
 import { type Filters, listLink } from "../data/route.js";
-import { useQuery } from "../data/use-query.js";
+import { useRead, useViewer } from "../data/use-read.js";
 import { count } from "../format.js";
-import { Icon } from "../ui/icon.js";
-import { Empty, Loaded } from "../ui/states.js";
+import { Empty, Loaded, Notice } from "../ui/states.js";
 import { words } from "../words.js";
-import { FilterBar, STATUSES } from "./filter-bar.js";
+import { FilterBar, NEEDS_ME, STATUSES } from "./filter-bar.js";
 import { ItemRow } from "./item-row.js";
 
 const PAGE_SIZE = 50;
-const GROUPS = ["needs", "running", "rest"] as const;
+/** A page outlasts a long review, so that Back finds its rows in place. */
+const KEPT_MS = 3_600_000;
+const GROUPS = ["needs", "others", "running", "rest"] as const;
 
-function groupOf({ asks, status }: Item): (typeof GROUPS)[number] {
-  if (asks) return "needs";
+function groupOf({ asks, needsMe, status }: Item): (typeof GROUPS)[number] {
+  if (asks) return needsMe ? "needs" : "others";
   return status === "working" || status === "pending" || status === "waiting" ? "running" : "rest";
 }
 
@@ -38,24 +40,22 @@ function Pager({ page, filters }: { page: ItemPage; filters: Filters }) {
 }
 
 function Groups({ page, filters }: { page: ItemPage; filters: Filters }) {
+  const { operator } = useViewer();
   const narrowed = Object.values(filters).some(Boolean);
   if (page.items.length === 0) {
     return (
-      <Empty says={narrowed ? words.list.noMatch : words.list.none}>
-        <a className="button primary" href={narrowed ? "#/" : "#/new"}>
-          {narrowed ? "Clear the filters" : "File a ticket"}
-        </a>
+      <Empty says={narrowed ? words.list.noMatch : operator ? words.list.none : words.list.noneReadable}>
+        {(narrowed || operator) && (
+          <a className="button primary" href={narrowed ? "#/" : "#/new"}>
+            {narrowed ? "Clear the filters" : "File a ticket"}
+          </a>
+        )}
       </Empty>
     );
   }
   return (
     <>
-      {!narrowed && !page.items[0]?.asks && (
-        <p className="notice tone-good">
-          <Icon name="check" />
-          {words.list.allClear}
-        </p>
-      )}
+      {!narrowed && page.counts.needsMe === 0 && <Notice tone="good">{words.list.allClear}</Notice>}
       {GROUPS.map((group) => {
         const items = page.items.filter((item) => groupOf(item) === group);
         if (items.length === 0) return null;
@@ -75,24 +75,29 @@ function Groups({ page, filters }: { page: ItemPage; filters: Filters }) {
   );
 }
 
-export function ListPage({ filters: { search, status, repo, offset }, health }: { filters: Filters; health: Health }) {
+export function ListPage({ filters: { search, status, repo, offset } }: { filters: Filters }) {
   const filters = { search, status, repo, offset };
-  const page = useQuery(listLink(filters), (operations) =>
-    operations.list({
-      search: search.trim() || undefined,
-      status: STATUSES.find((known) => known === status),
-      repo: repo || undefined,
-      offset,
-      limit: PAGE_SIZE,
-    }),
-  );
+  const request = {
+    search: search.trim() || undefined,
+    status: STATUSES.find((known) => known === status),
+    needsMe: status === NEEDS_ME || undefined,
+    repo: repo || undefined,
+    offset,
+    limit: PAGE_SIZE,
+  };
+  const page = useRead<ItemPage>(["overview", "list", request], (operations) => operations.list(request), {
+    placeholderData: keepPreviousData,
+    gcTime: KEPT_MS,
+  });
   return (
     <>
       <div className="list-head">
         <h1>Work items</h1>
-        <FilterBar filters={filters} health={health} />
+        <FilterBar filters={filters} counts={page.isPlaceholderData ? undefined : page.data?.counts} />
       </div>
-      <Loaded query={page}>{(data) => <Groups page={data} filters={filters} />}</Loaded>
+      <div className="stack wide" aria-busy={page.isPlaceholderData}>
+        <Loaded query={page}>{(data) => <Groups page={data} filters={filters} />}</Loaded>
+      </div>
     </>
   );
 }

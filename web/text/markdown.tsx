@@ -2,7 +2,7 @@ import { createElement, Fragment, memo, type ReactNode } from "react";
 import { Icon } from "../ui/icon.js";
 import { words } from "../words.js";
 import { Diagram } from "./diagram.js";
-import { type Branch, parseMarkdown } from "./parse-markdown.js";
+import { type Branch, parseInline, parseMarkdown } from "./parse-markdown.js";
 
 const PLAIN_TAGS = new Set(["p", "ul", "blockquote", "strong", "em", "s", "hr", "thead", "tbody", "tr", "th", "td"]);
 const BOX = /^\[([ xX])\]\s/;
@@ -70,3 +70,7 @@ function draw(branch: Branch, outline: Outline): ReactNode {
 export const Markdown = memo(({ text }: { text: string }) =>
   createElement("div", { className: "prose" }, ...drawAll(parseMarkdown(text), { level: 2 })),
 );
+
+/** The same within a line, for a summary, a note or an error. */
+export const Inline = ({ text }: { text: string }) =>
+  createElement(Fragment, null, ...drawAll(parseInline(text), { level: 2 }));

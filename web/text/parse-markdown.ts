@@ -1,4 +1,5 @@
 import MarkdownIt, { type StateBlock, type StateInline, type Token } from "markdown-it";
+import { withoutCodes } from "./plain.js";
 
 // Bounded, so that text full of unclosed comments takes linear time.
 const COMMENT = /<!--[\s\S]{0,4000}?-->/y;
@@ -51,7 +52,17 @@ function nest(tokens: Token[]): Branch[] {
 }
 
 /** Markdown as a tree, without its hidden comments. HTML is left as text. */
-export const parseMarkdown = (text: string): Branch[] => nest(parser.parse(text.replace(/^\uFEFF/, ""), {}));
+export const parseMarkdown = (text: string): Branch[] =>
+  nest(parser.parse(withoutCodes(text).replace(/^\uFEFF/, ""), {}));
+
+/** The same for one line, in which only emphasis, code and links count. */
+export const parseInline = (text: string): Branch[] => nest(parser.parseInline(withoutCodes(text), {}));
+
+const textOf = ({ token, children }: Branch): string =>
+  token.type === "softbreak" ? "\n" : children.length ? children.map(textOf).join("") : token.content;
+
+/** The words alone, for where nothing can be drawn, such as a tooltip. */
+export const withoutMarks = (text: string): string => parseInline(text).map(textOf).join("");
 
 export function splitFrontMatter(text: string): { fields: string[]; body: string } {
   const [whole = "", fields = ""] = /^\uFEFF?---\r?\n([\s\S]*?)\r?\n---(?:\r?\n|$)/.exec(text) ?? [];

@@ -1,4 +1,5 @@
-import { type ReactNode, useId } from "react";
+import { type ComponentProps, type ReactNode, useId } from "react";
+import { Inline } from "../text/markdown.js";
 
 interface FieldProps {
   label: string;
@@ -17,22 +18,24 @@ export function Field({ label, hint, children }: FieldProps) {
   );
 }
 
-interface ChoiceProps {
+interface ChoiceProps extends ComponentProps<"input"> {
   type: "checkbox" | "radio";
-  name: string;
   value: string;
   label?: string;
   hint?: string | null;
-  ticked?: boolean;
 }
 
-export function Choice({ label, hint, ticked, ...input }: ChoiceProps) {
+export function Choice({ label, hint, ...input }: ChoiceProps) {
   return (
     <label className="choice">
-      <input {...input} defaultChecked={ticked} />
+      <input {...input} />
       <span>
         {label ?? input.value}
-        {hint && <small>{hint}</small>}
+        {hint && (
+          <small>
+            <Inline text={hint} />
+          </small>
+        )}
       </span>
     </label>
   );

@@ -1,5 +1,8 @@
+import type { UseQueryResult } from "@tanstack/react-query";
 import type { ReactNode } from "react";
-import type { Query } from "../data/use-query.js";
+import { useConnection } from "../data/connection.js";
+import { useStore } from "../data/store.js";
+import { Inline } from "../text/markdown.js";
 import { words } from "../words.js";
 import { Icon } from "./icon.js";
 
@@ -7,28 +10,68 @@ export function Empty({ says: [title, advice], children }: { says: readonly [str
   return (
     <div className="empty">
       <strong>{title}</strong>
-      <p>{advice}</p>
+      <p>
+        <Inline text={advice} />
+      </p>
       {children}
     </div>
   );
 }
 
-export function Problem({ children }: { children: ReactNode }) {
-  if (!children) return null;
+interface NoticeProps {
+  tone: "good" | "warn" | "bad";
+  action?: [name: string, onClick: () => void];
+  children: ReactNode;
+}
+
+export function Notice({ tone, action, children }: NoticeProps) {
   return (
-    <p className="notice tone-bad" role="alert">
-      <Icon name="alert" />
-      <span>{children}</span>
-    </p>
+    <div className={`notice tone-${tone}`} role={tone === "good" ? undefined : "alert"}>
+      <Icon name={tone === "good" ? "check" : "alert"} />
+      <div>{children}</div>
+      {action && (
+        <button type="button" className="button" onClick={action[1]}>
+          {action[0]}
+        </button>
+      )}
+    </div>
   );
 }
 
-export function Loaded<T>({ query, children }: { query: Query<T>; children: (data: T) => ReactNode }) {
-  if (query.data !== undefined) return children(query.data);
-  if (!query.error) return <p className="empty loading">{words.loading}</p>;
+export function Problem({ children }: { children: string | null | undefined }) {
   return (
-    <Empty says={[words.unreadable, query.error]}>
-      <a href="#/">All work items</a>
-    </Empty>
+    children && (
+      <Notice tone="bad">
+        <Inline text={children} />
+      </Notice>
+    )
+  );
+}
+
+/** What was read for this query's own key, or else why there is nothing. What could not be read again says so. */
+export function Loaded<T>({ query, children }: { query: UseQueryResult<T>; children: (data: T) => ReactNode }) {
+  const online = useStore(useConnection().online);
+  const { data, error, isPlaceholderData, refetch } = query;
+  if (data !== undefined && (online || !isPlaceholderData)) {
+    return (
+      <>
+        {error && online && (
+          <Notice tone="warn" action={["Try again", () => refetch()]}>
+            {words.outOfDate} <Inline text={error.message} />
+          </Notice>
+        )}
+        {children(data)}
+      </>
+    );
+  }
+  if (online && !error) return <p className="empty loading">{words.loading}</p>;
+  return (
+    <div role="alert">
+      <Empty says={[words.unreadable, error?.message ?? words.noAnswer]}>
+        <button type="button" className="button" onClick={() => refetch()}>
+          Try again
+        </button>
+      </Empty>
+    </div>
   );
 }
