@@ -128,7 +128,7 @@ describe("an undecided reply", () => {
   test("that makes the agent change a file sends the work through its checks again", () => {
     const item = atLastGate().agent("human-approval", { write: { "more.js": "more" } });
     const before = item.turns.length;
-    item.say("LGTM if you rename it");
+    item.say("Could you rename it?");
     expect(item.turns.slice(before)).toEqual(expect.arrayContaining(["implementation", "security-review"]));
     expect(item.postsWith("Approval needed")).toHaveLength(2);
     expect(item.stands).toBe(LAST);
