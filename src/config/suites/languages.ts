@@ -167,7 +167,7 @@ const native = (tool: Tool, name: string, declaresTests: RegExp, test: string): 
   async suite(project, leaveOut) {
     if (project.has("Package.swift")) {
       leaveOut({ what: posix.join(project.dir, name), why: "second-build" });
-      return null;
+      return { tool, setup: null, test: null };
     }
     const builds = project.files.filter((path) => posix.basename(path) === name && !sampleFolder(path));
     return declaresTests.test(await project.text(...builds)) ? { tool, setup: null, test } : null;

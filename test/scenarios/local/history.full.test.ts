@@ -108,7 +108,7 @@ test("the agent is told of a large file and of node_modules, and neither is ever
 test("a repository's workflow keys name the branch, keep the record off it and sign off each commit", async () => {
   const workflow = { branch: "agent/{number}-{slug}", record: "aside", signOff: true };
   const it = await file(
-    [{ ...FIRST, run: "git rev-parse origin/main", say: "Greet\n\n{output}" }],
+    [{ write: FIRST.write, run: "git rev-parse origin/main", say: "Greet\n\n{output}" }],
     configured({ workflow }),
   );
   const { branch, report } = await it.say("the-loop do");
