@@ -102,7 +102,13 @@ export const operatorSchema = z
       authorizedUsers: z
         .array(user)
         .default([])
-        .describe("The logins whose comments count. With two forges, write each as `github:alice`."),
+        .describe(
+          "The logins and teams (`@org/team`) whose comments count. With two forges, write each as `github:alice`.",
+        ),
+      samePerson: z
+        .array(z.array(user))
+        .default([])
+        .describe("Each list is one person's logins, which count as one approval."),
       control: section({ keywords }),
       graph: section({
         enabled: z

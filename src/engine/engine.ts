@@ -12,6 +12,7 @@ import type { Cursor } from "./ports/feed.js";
 import type { Ports } from "./ports/ports.js";
 import type { Delivery, Finish, Job, Lease } from "./ports/store.js";
 import { itemView, watchedPull } from "./present.js";
+import { rulesWithMembers } from "./teams.js";
 
 /** An item has one queue of inputs, and one of effects for each lane. */
 export type Queue = "inbox" | Lane;
@@ -82,7 +83,8 @@ export class Engine extends EventEmitter<{ due: [ref: string, queue: Queue]; cha
   }
 
   private async advance(ref: string): Promise<"more" | null> {
-    const { store, rules, log } = this.ports;
+    const { store, log } = this.ports;
+    const rules = await rulesWithMembers(this.ports);
     const result = await store.advance(ref, (state, input) => {
       const next = step(rules, state, input);
       return { ...next, item: itemView(next.state, input.at), watches: watchedPull(next.state) };
@@ -116,7 +118,8 @@ export class Engine extends EventEmitter<{ due: [ref: string, queue: Queue]; cha
         await this.check(job, running);
         if (isLost()) throw LOST;
       };
-      const ports = store.claimStatus ? fenced(this.ports, confirm) : this.ports;
+      const present = { ...this.ports, rules: await rulesWithMembers(this.ports) };
+      const ports = store.claimStatus ? fenced(present, confirm) : present;
       const context = await contextOf(ports, job, running.signal, async (result) => {
         await confirm();
         await this.receive([deliveryOf(job, result)]);

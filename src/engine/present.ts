@@ -23,7 +23,7 @@ export function itemView(state: ItemState, updatedAt: string): Item {
     currentNode: currentNodeOf(state),
     status: statusOf(state),
     ...(ticket?.repo && { repo: ticket.repo }),
-    branch: branchInfo?.branch ?? null,
+    branch: refOf(ref).readOnlyLoop ? null : (branchInfo?.branch ?? null),
     pullRequest: pull && { number: pull.number, url: pull.url },
     usage: spent,
     url: ticket?.url ?? null,
@@ -88,6 +88,7 @@ export function watchedPull(state: ItemState): number | null {
   const { checkoutReleased } = state.branch;
   const pull = state.pullRequest.current;
   const branchInfo = state.branch.info;
+  if (refOf(ref).readOnlyLoop) return null;
   const follows = life === "live" || (life === "complete" && !branchInfo?.isOthersPull);
   return pull?.state === "open" && follows && !checkoutReleased && refOf(ref).tracker !== "local" ? pull.number : null;
 }

@@ -27,6 +27,10 @@ const Usage = z.object({
 const Ask = z.object({
   kind: z.enum(["selection", "goal", "approval", "review", "question", "escalation", "budget"]),
   summary: z.string().describe("One line of plain text that says what is asked."),
+  approvers: z
+    .array(z.string())
+    .optional()
+    .describe("At a gate with `by` or `approvals`: who can still approve, as `kind:login`."),
   since: z.string(),
 });
 

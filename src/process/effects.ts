@@ -1,5 +1,5 @@
 import type { Finding, NotificationKind, Tip } from "./facts.js";
-import type { Loop } from "./loop.js";
+import type { Loop, LoopNode } from "./loop.js";
 import type { AgentMessage } from "./state/agent.js";
 import type { LogEntry } from "./state/branch.js";
 import type { Thread } from "./thread.js";
@@ -49,6 +49,7 @@ export type WorkEffect =
       message: string;
       show: { files: string[]; inFull: boolean } | null;
     }
+  | { type: "approvers"; by: NonNullable<LoopNode["by"]> | null; commit: string }
   | { type: "save" }
   | { type: "sync"; mergesBase?: boolean }
   | { type: "squash" }
@@ -107,6 +108,7 @@ export const LANES: Record<Effect["type"], Lane> = {
   match: "work",
   run: "work",
   record: "work",
+  approvers: "work",
   save: "work",
   sync: "work",
   squash: "work",

@@ -15,6 +15,7 @@ import type {
   TurnFault,
   Usage,
 } from "./facts.js";
+import type { Approvers } from "./quorum.js";
 import type { Verdict } from "./request.js";
 import type { Trigger } from "./state/arming.js";
 import type { BranchInfo } from "./state/branch.js";
@@ -70,6 +71,7 @@ export type Result =
     }
   | { type: "panel-ended"; fault: TurnFault | null }
   | { type: "inspected"; inspection: Inspection }
+  | { type: "approvers"; approvers: Approvers }
   | { type: "matched"; touched: string[] }
   | { type: "ran"; purpose: "checks"; commit: string; run: RunResult }
   | ({ type: "ran"; purpose: "tests"; commit: string } & Tested)
@@ -136,8 +138,8 @@ export type Observation =
       comment: Comment;
       /** The ticket as it stood when a command was read. */
       ticket?: Ticket;
-      /** Said through the CLI or the API, and so authorized. A `remark` is neither a command nor a yes. */
-      operator?: { agent: string | null; commit?: string; remark?: boolean; signedIn?: boolean };
+      /** Said through the CLI or the API, and so authorized. A `remark` is neither a command nor a yes, and a `command` is that one whatever it says. */
+      operator?: { agent: string | null; commit?: string; command?: string; remark?: boolean; signedIn?: boolean };
     }
   // What was written on the ticket up to `asOf` is its background.
   | { type: "trigger"; trigger: Trigger; loop: string; by: string; asOf: string; ticket: Ticket }

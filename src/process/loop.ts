@@ -66,6 +66,10 @@ export interface LoopNode {
   /** Globs. The node runs only if the change touches one of them. */
   when?: string[];
   gate?: GateKind;
+  /** Only these people's approvals count. */
+  by?: string[] | "codeowners";
+  /** How many different people must approve. */
+  approvals?: number;
   entry: HookCall[];
   exit: HookCall[];
 }

@@ -1,5 +1,6 @@
 import { LANES } from "./effects.js";
-import { END, findNode, isPassed, type Loop, path, position } from "./loop.js";
+import { END, findNode, isPassed, type Loop, nodeOf, path, position } from "./loop.js";
+import { approvedSoFar, everyApprover } from "./quorum.js";
 import { refOf } from "./ref.js";
 import { declaredSkip, runs } from "./skips.js";
 import type { Gate } from "./state/gate.js";
@@ -7,6 +8,7 @@ import type { ItemState } from "./state/item.js";
 import type { StateFile } from "./state-file.js";
 import { findings } from "./words/findings.js";
 import { pullMark } from "./words/links.js";
+import { neededAt } from "./words/quorum.js";
 import { NO_VERDICT } from "./words/reviews.js";
 
 /** How an item stands, as people are shown it. */
@@ -66,8 +68,13 @@ export function askOf(state: ItemState) {
   if (hold?.kind === "escalated") return { kind: "escalation", summary: hold.why, since: hold.since } as const;
   if (hold?.kind === "budget") return { kind: "budget", summary: hold.why, since: hold.since } as const;
   if (statusOf(state) !== "waiting") return null;
-  if (gate && arming?.loop)
-    return { kind: gate.kind, summary: summaryOf(gate, arming.loop), since: gate.request?.since ?? since };
+  if (gate && arming?.loop) {
+    const needed = neededAt(nodeOf(arming.loop, state.stateFile.currentNode), gate);
+    const summary = summaryOf(gate, arming.loop) + (needed ? `. Still needed: ${needed}` : "");
+    const approvers =
+      gate.approvers && everyApprover(gate.approvers).filter((one) => !approvedSoFar(gate).includes(one));
+    return { kind: gate.kind, summary, since: gate.request?.since ?? since, ...(needed && { approvers }) };
+  }
   if (next !== "question") return null;
   const summary = /QUESTION:[\s*_]*(.+)/.exec(report ?? "")?.[1]?.slice(0, 300) ?? "Reply to the agent";
   return { kind: "question", summary, since } as const;

@@ -5,7 +5,7 @@ import type { Tip } from "./facts.js";
 import type { Happening } from "./inputs.js";
 import { type Loop, type LoopNode, lastGate, nodeOf } from "./loop.js";
 import { type Ref, refOf, threadOf } from "./ref.js";
-import type { Rules } from "./rules.js";
+import { everyoneAuthorized, type Rules } from "./rules.js";
 import type { BranchInfo } from "./state/branch.js";
 import type { Gate } from "./state/gate.js";
 import type { ItemState } from "./state/item.js";
@@ -90,7 +90,7 @@ export class StepDraft {
 
   /** Whether this login, on the service that the thread is on, may command and answer. */
   isAuthorized(login: string | null, thread: Thread): boolean {
-    return isAuthorized(login, kindAt(this.state, thread), this.rules.authorizedUsers);
+    return isAuthorized(login, kindAt(this.state, thread), everyoneAuthorized(this.rules));
   }
 
   emit(type: string, details: Record<string, unknown> = {}): void {

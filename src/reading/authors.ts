@@ -1,12 +1,23 @@
-/** An entry is a login, which holds on every tracker, or `tracker:login`. */
+/** An entry is a login or a team, `org/team`. It holds on every tracker, unless it begins with `tracker:`. */
+function namesAmong(entries: readonly string[], tracker: string): string[] {
+  return entries.flatMap((entry) => {
+    const colon = entry.indexOf(":");
+    return colon >= 0 && login(entry.slice(0, colon)) !== login(tracker) ? [] : login(entry.slice(colon + 1));
+  });
+}
+
+export const teamsAmong = (entries: readonly string[], tracker: string): string[] =>
+  namesAmong(entries, tracker).filter((name) => name.includes("/"));
+
+/** One spelling for each login on each tracker. */
+export const accountOf = (tracker: string, name: string): string => `${tracker}:${login(name)}`;
+
+export const accountsAmong = (entries: readonly string[], tracker: string): string[] =>
+  namesAmong(entries, tracker).flatMap((name) => (name.includes("/") ? [] : accountOf(tracker, name)));
+
 export function isAuthorized(author: string | null, tracker: string, users: readonly string[]): boolean {
   const name = login(author ?? "");
-  if (!name) return false;
-  return users.some((entry) => {
-    const colon = entry.indexOf(":");
-    if (colon >= 0 && login(entry.slice(0, colon)) !== login(tracker)) return false;
-    return login(entry.slice(colon + 1)) === name;
-  });
+  return name !== "" && namesAmong(users, tracker).includes(name);
 }
 
 // Only ASCII is folded: full case folding would let the Kelvin sign pass for a "k".

@@ -28,6 +28,7 @@ function partsOf(settings: Settings, host: Host, last?: Parts): Parts {
       loops: catalog.loops,
       graphEnabled: config.routing.graph.enabled,
       authorizedUsers: config.routing.authorizedUsers,
+      samePerson: config.routing.samePerson,
       keywords: catalog.keywords,
       agents: config.agents,
       destinations: Object.keys(notifiers),

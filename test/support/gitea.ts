@@ -153,6 +153,7 @@ const byHand = (site) => ({
 });
 
 const extras = (api) => ({
+  asAdmin: signedIn(api, "operator"),
   makePrivate: (repo) => signedIn(api, "alice")("PATCH", `/repos/${repo.name}`, { private: true }),
   /** Makes the repository private, to its writers and these people. */
   async setReaders(repo, readers) {

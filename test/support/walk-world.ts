@@ -6,6 +6,7 @@ import { contextBlock } from "../../src/process/words/context.js";
 import { quotesOf, quoteText } from "../../src/process/words/people.js";
 import { prompt } from "../../src/process/words/prompt.js";
 import { appendToSection, outline } from "../../src/reading/artifact.js";
+import { accountsAmong } from "../../src/reading/authors.js";
 import { history } from "./walk-git.js";
 import { testedByExitCode } from "./walk-tests.js";
 import { goodWork } from "./walk-work.js";
@@ -124,6 +125,11 @@ export function world({ rules, config, files, dir, state, now }) {
         read(tip, name) === undefined ? null : outline(read(tip, name), since ? read(since, name) : undefined);
       const outlines = Object.fromEntries(files.map((name) => [name, outlineOf(name)]));
       return { type: "inspected", inspection: { outlines, code: git.digest(tip.commit, dir) } };
+    },
+    approvers({ by }) {
+      const named = accountsAmong(by ?? rules.authorizedUsers, "github");
+      const accounts = accountsAmong(rules.authorizedUsers, "github").filter((account) => named.includes(account));
+      return { type: "approvers", approvers: { groups: [{ name: "the gate's list", accounts }], samePerson: [] } };
     },
     match({ from, to, globs }) {
       const paths = git.diff(git.files(from), git.files(to));

@@ -2,7 +2,7 @@ import { agentProblem } from "../../agents/launch.js";
 import { agentsInUse, homeOf, type OperatorConfig } from "../../config/operator.js";
 import { openSandbox } from "../../config/sandbox.js";
 import { messageOf } from "../../errors.js";
-import { isAuthorized } from "../../reading/authors.js";
+import { isAuthorized, teamsAmong } from "../../reading/authors.js";
 import { adapterOf, type Kind, kindOf } from "../../trackers/adapters.js";
 import { createSources } from "../../trackers/sources.js";
 import type { Sandbox } from "../../workspace/sandbox.js";
@@ -90,7 +90,9 @@ export async function forgeChecks(config: OperatorConfig, repo: string): Promise
   const users = config.routing.authorizedUsers;
   const people = peopleOn(kind, config.routing).length ? [] : [check("people", "fail", words.nobody(repo))];
   try {
-    const access = await createSources(config.trackers, process.env)(repo).feed?.access();
+    const source = createSources(config.trackers, process.env)(repo);
+    const access = await source.feed?.access();
+    for (const team of teamsAmong(users, kind)) await source.teams?.members(team);
     if (!access) return people;
     const { login, lacks } = access;
     return [

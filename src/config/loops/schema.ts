@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { text } from "../keys.js";
+import { user } from "../tracker-schema.js";
 import { triggerKeys } from "./triggers-schema.js";
 
 /** The shape of a loop file. What its parts mean together is judged by src/process/compile. */
@@ -67,6 +68,11 @@ const step = z.strictObject({
     .min(1)
     .optional()
     .describe("The reviews in a row with a blocker, after which it escalates. 3 by default."),
+  by: z
+    .union([z.literal("codeowners"), list(user)], "must be codeowners, or a list of logins and teams")
+    .optional()
+    .describe("Only these people's approvals count: logins, teams as `@org/team`, or the base's CODEOWNERS."),
+  approvals: z.int().min(1).optional().describe("How many different people must approve. 1 by default."),
   show: z
     .array(fileName)
     .optional()

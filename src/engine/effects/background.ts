@@ -1,6 +1,7 @@
 import { LoopError, unlessUnknown } from "../../errors.js";
 import { kindAt } from "../../process/code-repo.js";
 import { refOf, threadOf } from "../../process/ref.js";
+import { everyoneAuthorized } from "../../process/rules.js";
 import { isSteeredByAnyone } from "../../process/state/arming.js";
 import type { Background, EarlierComment, LinkedTicket } from "../../process/state/discussion.js";
 import { pullThread, type Thread } from "../../process/thread.js";
@@ -17,7 +18,7 @@ const LONGEST_THREAD = 1_000_000;
 
 /** A local repository's tickets are all the operator's. */
 const isHeard = ({ state, ports, forge }: EffectContext, author: string | null, thread: Thread): boolean =>
-  !forge || isAuthorized(author, kindAt(state, thread), ports.rules.authorizedUsers);
+  !forge || isAuthorized(author, kindAt(state, thread), everyoneAuthorized(ports.rules));
 
 /** A thread's comments by authorized people, and the ids of those by anyone else. */
 async function readThread(context: EffectContext, thread: Thread) {

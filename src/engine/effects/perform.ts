@@ -1,5 +1,6 @@
 import type { Result } from "../../process/inputs.js";
 import { refOf } from "../../process/ref.js";
+import { readApprovers } from "./approvers.js";
 import { withBaseMerged } from "./catch-up.js";
 import { post, readChecklist, reply, status, sweep } from "./comments.js";
 import { commitBookkeeping } from "./commit-bookkeeping.js";
@@ -24,6 +25,8 @@ export async function perform(context: EffectContext): Promise<Result | null> {
       return turn(context, effect);
     case "inspect":
       return inspect(context, effect);
+    case "approvers":
+      return readApprovers(context, effect);
     case "match":
       return match(context, effect);
     case "run":

@@ -4,17 +4,17 @@ import type { Comment, Ticket } from "../../process/facts.js";
 import { formatRef, refOf, threadOf } from "../../process/ref.js";
 import type { Rules } from "../../process/rules.js";
 import { pullThread, type Thread } from "../../process/thread.js";
-import { isAuthorized } from "../../reading/authors.js";
 import { readCommand } from "../../reading/commands.js";
 import { isOwn } from "../../reading/markers.js";
 import { LONGEST_COMMENT } from "../../reading/own-words.js";
-import { kindIn, pullsOf } from "../../source-kinds.js";
+import { pullsOf } from "../../source-kinds.js";
 import { trackersClock } from "../clocks.js";
 import { isLateCopy } from "../effects/comments.js";
 import { asApart, ItemTracker } from "../item-tracker.js";
 import type { Activity } from "../ports/feed.js";
 import type { Ports } from "../ports/ports.js";
 import type { Delivery } from "../ports/store.js";
+import { isAuthorizedNow } from "../teams.js";
 import { innerLoopOf, openerOf } from "./pull-owners.js";
 import { withReadOnlyItems } from "./read-only-items.js";
 
@@ -37,7 +37,7 @@ export async function routeComments(ports: Ports, repo: string, { comments, chan
     // What is kept of one that is too long is still too long, and is refused as such.
     const body = polled.body.slice(0, LONGEST_COMMENT + 1);
     const own = isOwn(body);
-    const isStrangers = !own && !isAuthorized(author, kindIn(repo), rules.authorizedUsers);
+    const isStrangers = !own && !(await isAuthorizedNow(ports, repo, author));
 
     const isListedAsPull = mayBePull && changed.some((listed) => listed.isPull && listed.number === number);
     const owner =

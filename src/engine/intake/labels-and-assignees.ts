@@ -1,9 +1,9 @@
 import type { Loop } from "../../process/loop.js";
 import { formatRef, refOf } from "../../process/ref.js";
-import { isAuthorized } from "../../reading/authors.js";
 import type { Ports } from "../ports/ports.js";
 import type { Delivery } from "../ports/store.js";
 import type { Changed, TicketEvent, TriggerSource } from "../ports/triggers.js";
+import { isAuthorizedNow } from "../teams.js";
 import { isSameName, itemOf, loopsWith, ticketIfOpen, unlessRefused } from "./triggers.js";
 
 /** For how many more polls an event is looked for that should be there and is not. */
@@ -70,7 +70,7 @@ export class LabelsAndAssignees {
     const { number } = listed;
     const ref = itemOf(repo, number, loop);
     const source = `${repo} ticket event ${event.id}`;
-    if (event.at < listed.since || !isAuthorized(event.by, refOf(ref).tracker, ports.rules.authorizedUsers)) return [];
+    if (event.at < listed.since || !(await isAuthorizedNow(ports, repo, event.by))) return [];
     if ((await ports.store.hasReceived(source)) || (await this.isOurDoing(number, event))) return [];
     const ticket = await ticketIfOpen(ports, repo, number);
     if (!ticket) return [];

@@ -2,15 +2,14 @@ import type { Pull } from "../../process/facts.js";
 import type { Happening } from "../../process/inputs.js";
 import { refOf } from "../../process/ref.js";
 import { pullThread } from "../../process/thread.js";
-import { isAuthorized } from "../../reading/authors.js";
 import { isOwn } from "../../reading/markers.js";
-import { kindIn } from "../../source-kinds.js";
 import { trackersClock } from "../clocks.js";
 import { fetchBase } from "../effects/base-branch.js";
 import type { ItemAccess } from "../effects/context.js";
 import type { Forge } from "../ports/code-host.js";
 import type { Cursor } from "../ports/feed.js";
 import type { Delivery } from "../ports/store.js";
+import { isAuthorizedNow } from "../teams.js";
 import { sortChecks } from "./checks.js";
 
 export interface PullRead {
@@ -40,7 +39,7 @@ export async function readPull(item: ItemAccess, forge: Forge, number: number): 
     const review = { ...read, thread: pullThread(ref, number), at: clock(read.at) };
     const { id, author, body, at } = review;
     if (state.branch.info?.isOthersPull && at < (state.arming?.at ?? "")) continue;
-    const heard = review.state !== "dismissed" && isAuthorized(author, kindIn(repo), ports.rules.authorizedUsers);
+    const heard = review.state !== "dismissed" && (await isAuthorizedNow(ports, repo, author));
     const inline = review.inline.filter((comment) => !isOwn(comment.body));
     // Our own reply in a thread.
     if (!body && inline.length === 0 && review.inline.length > 0) continue;
@@ -54,6 +53,8 @@ export async function readPull(item: ItemAccess, forge: Forge, number: number): 
       heard && !isOwn(body) ? said : undefined,
     );
   }
+  // This stores the teams as they now are, by which the merge is judged.
+  if (pull?.mergedBy) await isAuthorizedNow(ports, repo, pull.mergedBy);
   if (pull && pull.state !== "open") deliver(null, { type: "pull", pull });
   else if (checks && checks.failed.length > 0) {
     const source = `checks ${number} ${checks.head} ${checks.failed.map(({ name }) => name).sort()}`.slice(0, 1000);

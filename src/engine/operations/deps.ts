@@ -3,11 +3,12 @@ import type { Happening } from "../../process/inputs.js";
 import type { Loop } from "../../process/loop.js";
 import { parseRef } from "../../process/ref.js";
 import type { ItemState } from "../../process/state/item.js";
-import { isAuthorized } from "../../reading/authors.js";
+import { kindIn } from "../../source-kinds.js";
 import type { Dispatcher } from "../dispatcher.js";
 import type { Engine } from "../engine.js";
 import type { Reads } from "../ports/ports.js";
 import type { Delivery } from "../ports/store.js";
+import { isAuthorizedNow } from "../teams.js";
 import type { Health, JournalEvent } from "../views.js";
 import { words } from "../words.js";
 import type { Caller } from "./caller.js";
@@ -44,8 +45,10 @@ export const OPERATOR = "operator";
 export const nameOf = ({ caller }: OperationDeps, actor?: string): string =>
   caller.account ? `@${caller.account.login}` : actor || OPERATOR;
 
-export async function isAuthorizedCaller({ caller: { account }, engine }: OperationDeps): Promise<boolean> {
-  return !account || isAuthorized(account.login, account.forge, engine.ports.rules.authorizedUsers);
+export async function isAuthorizedCaller({ caller: { account }, engine, repos }: OperationDeps): Promise<boolean> {
+  if (!account) return true;
+  const repo = repos.find((name) => kindIn(name) === account.forge);
+  return repo !== undefined && isAuthorizedNow(engine.ports, repo, account.login);
 }
 
 /** A repository as the config spells it. Forges ignore letter case, and the store does not. */

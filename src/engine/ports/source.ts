@@ -1,5 +1,6 @@
 import type { CodeHost } from "./code-host.js";
 import type { Feed } from "./feed.js";
+import type { Teams } from "./teams.js";
 import type { Tracker } from "./tracker.js";
 
 /**
@@ -12,4 +13,5 @@ export interface Source {
   codeHost: CodeHost | null;
   /** Null for a local repository, where nothing happens that we do not hear of. */
   feed: Feed | null;
+  teams?: Teams;
 }

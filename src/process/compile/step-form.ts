@@ -24,6 +24,8 @@ export interface Step {
   back?: string;
   rounds?: number;
   show?: string[];
+  by?: LoopNode["by"];
+  approvals?: number;
 }
 
 export interface StepSource extends TraitsSource {
@@ -101,10 +103,10 @@ const reviewersStep: StepKind = {
 
 const askStep: StepKind = {
   keys: ["ask"],
-  takes: ["back", "show"],
+  takes: ["back", "show", "by", "approvals"],
   on: ["approved", "approved-with-comments"],
   back: "changes-requested",
-  node: ({ ask, show }, { earlier, isLast }) => {
+  node: ({ ask, show, by, approvals }, { earlier, isLast }) => {
     const sinceLastGate = earlier.slice(earlier.findLastIndex((step) => step.ask && !step.when && !step.skippable) + 1);
     const files = show ?? [...new Set(sinceLastGate.flatMap(({ produces }) => produces ?? []))];
     const event = isLast ? "pr-review-pending" : "phase-approval-pending";
@@ -113,6 +115,8 @@ const askStep: StepKind = {
       description: ask,
       phase: isLast ? "needs-review" : undefined,
       required: isLast,
+      by,
+      approvals,
       entry: ["set-phase-label", call("request-review", { files }), call("notify", { event })],
       exit: ["classify-feedback"],
     };

@@ -1,6 +1,7 @@
 import type { ChangedFile } from "../evidence/facts.js";
 import type { NotificationKind, Tip } from "../facts.js";
 import type { GateKind } from "../loop.js";
+import type { Approvers } from "../quorum.js";
 import type { Thread } from "../thread.js";
 import type { LogEntry } from "./branch.js";
 
@@ -45,7 +46,16 @@ export interface Gate {
   again: boolean;
   shown: Shown | null;
   /** `since` is by our clock, and `posted` by the tracker's; it stays null while the tracker cannot be reached. */
-  request: { commit: string; since: string; posted: { id: string | null; at: string } | null } | null;
+  request: {
+    commit: string;
+    since: string;
+    posted: { id: string | null; at: string } | null;
+    /** At a gate with `by` or `approvals`: the approvals that count, each with its reply's id. */
+    approvedBy?: { account: string; reply: string }[];
+  } | null;
+  /** At such a gate, as last read. */
+  approvers?: Approvers;
+  approversAreFresh?: boolean;
   replies: Reply[];
   /** Each is a yes with other words beside it. They are read again with the next reply. */
   nearlyYes?: Reply[];

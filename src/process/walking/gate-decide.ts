@@ -3,16 +3,20 @@ import { isNearlyYes } from "../../reading/verdicts.js";
 import { adhocAnswerIn, approvalIn, isBareApproval } from "../hooks/answers.js";
 import { runExitChain } from "../hooks/exit.js";
 import { backEdge, type GateKind } from "../loop.js";
+import { approvedSoFar } from "../quorum.js";
 import { requestOf, type Verdict } from "../request.js";
 import { remarkOf } from "../state/agent.js";
 import type { Reply } from "../state/gate.js";
 import type { StepDraft } from "../step-draft.js";
 import { sequenceOf } from "../thread.js";
 import { notices } from "../words/notices.js";
+import { quorumWords } from "../words/quorum.js";
 import { hookInputOf } from "./exit-checks.js";
+import { flawOf } from "./flaws.js";
 import { followsPull, hearAfterCompletion } from "./on-pull-request.js";
 import { select } from "./phase-selection.js";
 import { leave } from "./pointer.js";
+import { awaitsApprovers, holdBackApprovals } from "./quorum.js";
 import { isOnlyYes, isSmallTalk } from "./remarks.js";
 import { allowReturn } from "./unchanged-work.js";
 
@@ -47,11 +51,16 @@ const needsNoTurn = (reply: Reply): boolean => !reply.verdict && !reply.inline &
 
 export function decide(draft: StepDraft): void {
   const { state, gate } = draft;
+  if (awaitsApprovers(draft)) return;
   for (const reply of gate.replies.splice(0).sort(inTrackerOrder)) {
     const vetted = vet(draft, reply);
     gate.replies.push(...vetted);
     if (vetted.length === 0 && reply.edited) passOnQuietly(draft);
   }
+  passOnQuietly(
+    draft,
+    holdBackApprovals(draft).filter((reply) => !isBareApproval(reply)),
+  );
   const latest = gate.replies.at(-1);
   if (!latest) return draft.go("listen");
   if (gate.kind === "selection" && !select(draft, latest)) return;
@@ -96,7 +105,9 @@ export function decide(draft: StepDraft): void {
     // Remarks that come with an approval are for the next turn, and are no reason for an extra one.
     for (const message of state.agent.pending) if (message.kind === "remark") message.quiet = true;
   }
-  leave(draft, verdict.outcome, `${verdict.outcome} by ${latest.by} at ${gate.request?.commit.slice(0, 7)}`);
+  const by = !goesBack && gate.approvers ? quorumWords.approvedBy(approvedSoFar(gate)) : latest.by;
+  if (goesBack) delete gate.request?.approvedBy;
+  leave(draft, verdict.outcome, `${verdict.outcome} by ${by} at ${gate.request?.commit.slice(0, 7)}`);
   if (goesBack && gate.request?.posted) allowReturn(state, origin);
   for (const reply of unanswered) hearAfterCompletion(draft, reply);
   const withRemarks = remarks.findLast((reply) => !isOnlyYes(reply) && !isSmallTalk(reply));
@@ -150,19 +161,4 @@ function vet(draft: StepDraft, reply: Reply): Reply[] {
   const keep =
     isRemark || reading === "approved-with-comments" || (reading === "changes-requested" && flaw !== "edited");
   return keep ? [{ ...reply, verdict: "undecided" }] : [];
-}
-
-function flawOf(draft: StepDraft, reply: Reply): "edited" | "early" | "other-commit" | null {
-  const { request } = draft.gate;
-  if (reply.edited) return "edited";
-  if (reply.request) return reply.request === requestOf(draft.state)?.id ? null : "other-commit";
-  if (!request?.posted) return "early";
-  // While a gate is open, only our own bookkeeping moves the tip.
-  if (reply.commit !== undefined && reply.commit !== request.commit && reply.commit !== draft.tip.commit)
-    return "other-commit";
-  if (reply.source === "operator") return reply.at < request.since ? "early" : null;
-  const { id, at } = request.posted;
-  const sameSecondBefore =
-    reply.at === at && reply.source === "comment" && sequenceOf(reply.id) < sequenceOf(id ?? "0");
-  return reply.at < at || sameSecondBefore ? "early" : null;
 }

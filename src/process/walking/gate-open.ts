@@ -2,17 +2,21 @@ import type { Pull } from "../facts.js";
 import { isBareApproval } from "../hooks/answers.js";
 import { notify } from "../hooks/entry.js";
 import type { ResultOf } from "../inputs.js";
+import { everyApprover, stillNeeded } from "../quorum.js";
 import type { Shown } from "../state/gate.js";
 import type { StepDraft } from "../step-draft.js";
 import { findings } from "../words/findings.js";
 import { notices } from "../words/notices.js";
+import { quorumWords } from "../words/quorum.js";
 import { request } from "../words/requests.js";
 import { nodeToRecheck, testsApply } from "./conditions.js";
 import { inspect, runTests, sendBackFailure, testsOf } from "./exit-checks.js";
 import { saved } from "./external-changes.js";
 import { checksSoFar, checksToRepeat, notePassed } from "./final-checks.js";
+import { escalate } from "./holds.js";
 import { approachLastGate, close, park } from "./pointer.js";
 import { commitBookkeeping, openPull, pushEffect } from "./publish.js";
+import { awaitsApprovers } from "./quorum.js";
 import { squash } from "./refused-push.js";
 
 /** A gate opens by these actions, in this order, so that its request names a commit that people can see. */
@@ -112,6 +116,13 @@ export function ask(draft: StepDraft): void {
     if (!isReportPosted) draft.say(notices.answer(report ?? ""));
     return draft.go(pending.some((item) => item.kind === "remark" && !item.quiet) ? "turn" : "question");
   }
+  if (awaitsApprovers(draft)) return;
+  const {
+    gate: { approvers },
+    node,
+  } = draft;
+  if (approvers && stillNeeded(node, approvers, everyApprover(approvers)))
+    return escalate(draft, quorumWords.tooFew(node), quorumWords.whyTooFew(node, approvers));
   draft.gate.request = { commit: draft.tip.commit, since: draft.now, posted: null };
   draft.await({ type: "post", thread: draft.thread, body: request(draft) });
 }

@@ -34,7 +34,10 @@ export function hearComment(draft: StepDraft, said: Said): void {
   if (operator?.remark)
     return hear(draft, { ...reply, verdict: "undecided", text: draft.state.gate?.kind === "goal" ? "" : body });
 
-  const command = readCommand(body, draft.rules.keywords);
+  const read = readCommand(body, draft.rules.keywords);
+  const given = operator?.command;
+  const command =
+    given && given !== read.reading ? ({ kind: "command", reading: given, why: "", rest: body } as const) : read;
   switch (command.kind) {
     case "none":
       return hear(draft, reply);
@@ -62,6 +65,8 @@ export function hearReview(draft: StepDraft, review: Review): void {
   if (review.state === "dismissed") {
     const gate = state.gate ?? state.position.visit.returnsTo?.gate;
     if (gate) gate.replies = gate.replies.filter((reply) => reply.source !== "review" || reply.id !== id);
+    if (gate?.request?.approvedBy)
+      gate.request.approvedBy = gate.request.approvedBy.filter(({ reply }) => reply !== id);
     return;
   }
   const reply = replyOfReview(draft, review, inline);

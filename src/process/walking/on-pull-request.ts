@@ -8,6 +8,7 @@ import { pullThread } from "../thread.js";
 import { notices } from "../words/notices.js";
 import { escalate, release, stop } from "./holds.js";
 import { leave, returnTo, sendBack } from "./pointer.js";
+import { mergedUnapproved } from "./quorum.js";
 import { allowReturn } from "./unchanged-work.js";
 
 const FIXES_IN_A_ROW = 3;
@@ -102,7 +103,11 @@ function merged(draft: StepDraft, pull: Pull): void {
   const { state } = draft;
   draft.emit("pull.merged", { number: pull.number, by: pull.mergedBy });
   const shown = state.life === "live" && draft.atLastGate && (state.gate?.request || pull.head === draft.tip.commit);
-  if (shown && draft.isAuthorized(pull.mergedBy, pullThread(state.ref, pull.number))) {
+  if (
+    !mergedUnapproved(draft, pull) &&
+    shown &&
+    draft.isAuthorized(pull.mergedBy, pullThread(state.ref, pull.number))
+  ) {
     draft.abandon();
     const outcome = edgeTo(draft.loop, draft.node.id, "done") ? "done" : "approved";
     leave(draft, outcome, `merged by @${pull.mergedBy} at ${pull.head.slice(0, 7)}`);

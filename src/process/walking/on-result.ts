@@ -84,6 +84,9 @@ function goOn(draft: StepDraft, result: Outcome): void {
       return panelEnded(draft, result.fault);
     case "inspected":
       return inspected(draft, result.inspection);
+    case "approvers":
+      Object.assign(draft.gate, { approvers: result.approvers, approversAreFresh: true });
+      return;
     case "matched":
       draft.state.position.touched = result.touched;
       return;

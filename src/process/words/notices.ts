@@ -28,6 +28,7 @@ const DOING: Partial<Record<Effect["type"], string>> = {
   release: "remove the checkout",
   push: "push the branch",
   pull: "open the pull request",
+  approvers: "find out who may approve",
 };
 
 const couldNot = (effect: Effect["type"]) => `I could not ${DOING[effect] ?? effect}.`;

@@ -6,6 +6,7 @@ import { changeList } from "./changes.js";
 import { checklist } from "./checklist.js";
 import { pullLink } from "./links.js";
 import { bullets, code, paragraphs, quotation, short } from "./markdown.js";
+import { neededAt, quorumWords } from "./quorum.js";
 
 const GOAL_REQUEST = `<!-- the-loop:goal-request -->
 ### What should this contribution achieve?
@@ -60,10 +61,12 @@ export function request(draft: StepDraft): string {
     ...(gate.shown?.files ?? []).map(file),
     draft.atLastGate ? `**the-loop's record**\n\n${account(draft)}` : hasEvidence && bullets(evidenceLines(draft)),
   );
+  const needed = neededAt(node, gate);
   const cautioned = new Set(cautions.flatMap(({ paths }) => paths));
   return paragraphs(
     body,
     draft.atLastGate && gate.shown && changeList(gate.shown, cautioned, LONGEST_REQUEST - body.length),
+    needed && quorumWords.needs(needed),
     gate.kind === "review"
       ? `Reply \`done\` to finish${open ? ", or merge the pull request" : ""}. Any other reply goes to the agent as more work.`
       : `Reply \`approved\`, or \`changes requested\` with what to change${open ? ", or review the pull request" : ""}. Any other reply goes to the agent as a question.`,

@@ -12,6 +12,7 @@ import { signedWebhooks } from "../forge/webhook.js";
 import { trimmed } from "../urls.js";
 import { giteaDialect } from "./dialect.js";
 import { giteaOAuth } from "./people.js";
+import { giteaTeams } from "./teams.js";
 import { words } from "./words.js";
 
 type Settings = TrackerSettings["gitea"];
@@ -37,7 +38,7 @@ export const gitea: Adapter<Settings> = {
     const allowance = createAllowance(4, closing);
     return (name) => {
       const repo = new Repository(new Http(service, `${site}/api/v1`, credential, allowance), name);
-      return createSource(repo, giteaDialect(repo, site));
+      return { ...createSource(repo, giteaDialect(repo, site)), teams: giteaTeams(repo.http) };
     };
   },
 

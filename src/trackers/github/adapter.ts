@@ -14,6 +14,7 @@ import { appInUse, personalCredential } from "./credential.js";
 import { githubDialect } from "./dialect.js";
 import { githubOAuth } from "./people.js";
 import { service } from "./service.js";
+import { githubTeams } from "./teams.js";
 import { githubSite } from "./urls.js";
 import { words } from "./words.js";
 
@@ -30,7 +31,7 @@ export const github: Adapter<TrackerSettings["github"]> = {
       const allowance = allowanceOf((app && name.split("/")[0]) || "");
       const installation = app ? installationOn(name, app, root, allowance) : null;
       const repo = new Repository(new Http(service, root, installation?.credential ?? personal, allowance), name);
-      return createSource(repo, githubDialect(repo, installation));
+      return { ...createSource(repo, githubDialect(repo, installation)), teams: githubTeams(repo.http) };
     };
   },
 

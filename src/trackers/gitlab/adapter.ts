@@ -11,6 +11,7 @@ import { mergeRequestsOf } from "./merge-requests.js";
 import { notesOn, readTicket } from "./notes.js";
 import { poll } from "./poll.js";
 import { Project } from "./project.js";
+import { gitlabTeams } from "./teams.js";
 import { triggersOf } from "./triggers.js";
 import { locateOn } from "./urls.js";
 import { readWebhook } from "./webhook.js";
@@ -52,6 +53,8 @@ function sourceOf(project: Project, { tokenEnv }: Settings): Source {
       },
       forge: mergeRequestsOf(project),
     },
+
+    teams: gitlabTeams(http),
 
     feed: {
       poll: (cursor, startedAt) => poll(project, cursor, startedAt),
