@@ -69,7 +69,7 @@ describe("a comment for someone else", () => {
       const item = atReview();
       const before = seenOf(item);
       expect(seenOf(item.say(comment))).toEqual(before);
-      expect(item.say("Add a test").prompts().at(-1)).toContain(comment);
+      expect(item.say("Add a test").prompts().at(-1)).toContain(`expects no answer from you\n\`\`\`text\n${comment}`);
     },
   );
 
@@ -103,7 +103,7 @@ describe("an inline comment", () => {
     const item = atReview().agent("work", answers("It keeps the order."));
     const before = seenOf(item);
     item.review("commented", { inline: [inline("Why a map?")] });
-    expect(item.seen.replies).toEqual([{ discussion: "d1", body: "> It keeps the order." }]);
+    expect(item.seen.replies).toEqual([{ discussion: "d1", body: "> It keeps the order.\n\nNo file was changed." }]);
     expect(seenOf(item)).toEqual(plus(before, { turns: 1 }));
   });
 
@@ -187,12 +187,20 @@ describe("the pull request's text", () => {
   const described = (title, body) => ({ say: `Do the work\n\nDESCRIPTION: ${title}\n${body}` });
   const textOf = (item) => item.seen.pulls.at(-1);
 
-  test("is the agent's description, unquoted, with the link in the template's place for it", () => {
-    const item = story().agent("work", described("Greet people", "## Why\n\nFixes #1\n\n- [x] Tests added"));
-    const { title, body } = textOf(item.say("the-loop do"));
-    expect(title).toBe("Greet people");
-    expect(body).toContain("\n\n## Why\n\nCloses #1\n\n- [x] Tests added\n\n---");
-    expect(body).not.toMatch(/^>|Do the work|Closes #1.*Closes #1/ms);
+  test.each(["Fixes #1", "Fixes #", "Resolves: #1", "Fixes # (issue)"])(
+    "is the agent's description, unquoted, with the link in place of %s",
+    (line) => {
+      const item = story().agent("work", described("Greet people", `## Why\n\n${line}\n\n- [x] Tests added`));
+      const { title, body } = textOf(item.say("the-loop do"));
+      expect(title).toBe("Greet people");
+      expect(body).toContain("\n\n## Why\n\nCloses #1\n\n- [x] Tests added\n\n---");
+      expect(body).not.toMatch(/^>|Do the work|Closes #1.*Closes #1/ms);
+    },
+  );
+
+  test("closes the ticket outside code, whatever its code says", () => {
+    const { body } = textOf(story().agent("work", described("Greet", "```\n#1\n```")).say("the-loop do"));
+    expect(body).toContain("```\n#1\n```\n\nCloses #1\n");
   });
 
   test("is written anew when the change is", () => {

@@ -11,6 +11,8 @@ export type AgentMessage =
       thread: Thread;
       inline?: Reply["inline"];
       quiet?: boolean;
+      /** It is addressed to other people, and the agent only overhears it. */
+      isForOthers?: boolean;
       /** Set when it is meant for a reviewer: the question that the reviewer asked, and has no memory of. */
       answers?: string;
     }

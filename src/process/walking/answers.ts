@@ -11,23 +11,27 @@ export interface Answer {
 }
 
 /** Posts each answer to an inline comment in its thread. A report with none is itself the answer, if only one thread waits. */
-export function answerInThreads(draft: StepDraft, { report, replies }: ReportParts, heard: AgentMessage[]): Answer {
+export function answerInThreads(
+  draft: StepDraft,
+  { report, replies }: ReportParts,
+  heard: AgentMessage[],
+  changedFiles: boolean,
+): Answer {
   const { inlineThreads } = draft.state.discussion;
+  function reply(number: number, text: string): void {
+    const thread = inlineThreads[number - 1];
+    if (thread) draft.send({ type: "reply", ...thread, body: notices.reply(text, changedFiles) });
+  }
   const asked = heard.filter((message) => message.kind === "remark").filter(({ quiet }) => !quiet);
   const [only, ...others] = new Set(asked.flatMap(({ inline }) => inline?.threads ?? []));
   if (only && others.length === 0 && replies.size === 0 && asked.every(({ inline }) => inline)) {
-    reply(draft, only, report);
+    reply(only, report);
     return { text: "", thread: null };
   }
   const astray = [...replies].filter(([number]) => !inlineThreads[number - 1]).map(([, text]) => text);
-  for (const [number, text] of replies) reply(draft, number, text);
+  for (const [number, text] of replies) reply(number, text);
   const isAnswered = ({ inline }: Remark) =>
     astray.length === 0 && inline && !inline.hasBody && inline.threads.some((number) => replies.has(number));
   const text = [report, ...astray].filter(Boolean).join("\n\n");
   return { text, thread: (text && asked.findLast((remark) => !isAnswered(remark))?.thread) || null };
-}
-
-function reply(draft: StepDraft, number: number, text: string): void {
-  const thread = draft.state.discussion.inlineThreads[number - 1];
-  if (thread) draft.send({ type: "reply", ...thread, body: notices.reply(text) });
 }

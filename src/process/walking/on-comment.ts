@@ -113,7 +113,7 @@ export function hear(draft: StepDraft, reply: Reply): void {
   const leftGate = returnOf(state)?.gate;
   if ((state.life !== "live" && !isOpen) || (reply.edited && reply.at < (state.arming?.at ?? ""))) return;
   if (isForOthers(draft, reply)) {
-    state.agent.pending.push({ ...remark, quiet: true });
+    state.agent.pending.push({ ...remark, quiet: true, isForOthers: true });
     note(draft, reply, "for-others");
   } else if (isOpen && (isOnlyYes(reply) || isSmallTalk(reply))) note(draft, reply, "no-request");
   else if (isOpen && followsPull(draft)) hearAfterCompletion(draft, reply);

@@ -97,7 +97,7 @@ export function turned(draft: StepDraft, result: Turned): void {
 
   const parts = splitReport(result.report);
   const report = parts.report || parts.description || "";
-  const answer = answerInThreads(draft, { ...parts, report }, heard);
+  const answer = answerInThreads(draft, { ...parts, report }, heard, work.changed.length > 0);
   const changedCode = work.changed.some((path) => !path.startsWith(`${draft.branchInfo.dir}/`));
   if (!returnOf(state) && (state.position.next !== "answer" || work.changed.length > 0))
     updateDescription(state, parts, changedCode);

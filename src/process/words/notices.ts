@@ -83,7 +83,7 @@ export const notices = {
       "The next comment from an authorized person is its answer.",
     ),
   answer: (report: string) => paragraphs("The agent says:", quotation(report)),
-  reply: (text: string) => quotation(text),
+  reply: (text: string, changedFiles: boolean) => paragraphs(quotation(text), !changedFiles && "No file was changed."),
   answerUnchanged: (report: string) =>
     paragraphs(notices.answer(report), "It changed no file, so my last request stands."),
   remarksNotActedOn:

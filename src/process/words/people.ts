@@ -71,9 +71,9 @@ export function quotesOf(
     ...linked.map(({ number, text }) => ({ heading: `The linked ticket ${number}`, text })),
     ...messages
       .filter((message) => message.kind === "remark")
-      .flatMap(({ by, text, answers = "" }) => [
+      .flatMap(({ by, text, answers = "", isForOthers }) => [
         { heading: "You said earlier", text: answers },
-        { heading: `${by} wrote`, text },
+        { heading: `${by} wrote${isForOthers ? " to someone else, and expects no answer from you" : ""}`, text },
       ]),
   ].filter(({ text }) => text);
 }

@@ -1,4 +1,4 @@
-import { cut, titleOf, withoutClosingKeywords } from "../../reading/inert.js";
+import { cut, outsideFences, titleOf, withoutClosingKeywords } from "../../reading/inert.js";
 import { OWN_MARKER } from "../../reading/markers.js";
 import { prose } from "../../reading/prose.js";
 import { ticketKey } from "../ref.js";
@@ -16,6 +16,10 @@ function withoutTitle(text: string, title: string): string {
   return letters(first) === letters(title) ? rest.join("\n") : text;
 }
 
+/** A template's line for the ticket, filled in or left as "Fixes #" or "Fixes # (issue)". The link goes there. */
+const isTicketsLine = (line: string, number: number): boolean =>
+  new RegExp(`^(?:(?:clos|fix|resolv)\\w*:? (?:ticket:? )?#(?:${number}\\.?|\\D{0,20})|#${number}) *$`, "i").test(line);
+
 export function pullRequestText(draft: StepDraft, isDraft: boolean): { title: string; body: string } {
   const { ticket, stateFile, arming, agent, pullRequest } = draft.state;
   const { number } = draft.ref;
@@ -24,14 +28,13 @@ export function pullRequestText(draft: StepDraft, isDraft: boolean): { title: st
   const told = description === null ? SPEC_ONLY : prose(cut(withoutTitle(description, title), 28_000));
   const later = isDraft ? "" : prose(cut(paragraphs(...pullRequest.changesSince.slice(-10)), 14_000));
 
-  // A template often has a line for the ticket, and then the link goes there.
   const link = `${arming?.loop?.closesTicket === false ? "Part of" : "Closes"} ${ticketLink(draft.state)}`;
-  const ticketsLine = new RegExp(`^(?:(?:clos|fix|resolv)\\w* ticket:? )?#${number}\\.?$`, "im");
+  const linked = outsideFences(told, (line) => (isTicketsLine(line, number) ? link : line));
   const body = paragraphs(
     OWN_MARKER,
-    told.replace(ticketsLine, () => link),
+    linked,
     later && paragraphs("### Changed since", later),
-    !ticketsLine.test(told) && link,
+    linked === told && link,
     "---",
     `### the-loop's record, at ${short(draft.tip.commit)}`,
     withoutClosingKeywords(account(draft)),

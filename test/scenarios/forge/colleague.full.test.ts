@@ -90,7 +90,7 @@ describe.each([
 
     it.on("work", {
       when: "yes, do this",
-      write: { "README.md": files["README.md"] },
+      run: "git show origin/main:README.md > README.md",
       say: `Restore the Sunday line\n\nREPLY 1: It is back.\n\n${describes("It only adds a greeting.")}`,
     });
     await bob.comment(number, "@alice do we still open on Sundays?");
@@ -98,6 +98,7 @@ describe.each([
     await it.waitsAt("review", 3);
     expect(it.prompts()).toHaveLength(3);
     expect(it.prompts().at(-1)).toMatch(/Why is this gone\?.*Shall I put it back\?.*yes, do this/s);
+    expect(await repo.file(it.branch, "README.md")).toBe(files["README.md"]);
     expect((await ourReplies()).map((reply) => reply.body.includes("It is back."))).toEqual([false, true]);
     expect((await it.pull()).body).toMatch(/^(?!.*Sunday).*It only adds a greeting/s);
 
