@@ -2,6 +2,7 @@ import { posix } from "node:path";
 import { z } from "zod";
 import { DEFAULT_BRANCH } from "../process/branch-name.js";
 import type { RepoConfig } from "../process/facts.js";
+import type { Loop } from "../process/loop.js";
 import { distance, section, suggestion, text } from "./keys.js";
 import { shippedLoops } from "./loops/shipped.js";
 import { type Problem, parseConfig } from "./parse.js";
@@ -90,10 +91,11 @@ export const repoSchema = z
   })
   .meta({ title: "the-loop: a repository's config" });
 
-export function parseRepoConfig(source: string, name: string): RepoConfig {
+/** `checks` may name the nodes of `loops` besides those of the shipped ones. */
+export function parseRepoConfig(source: string, name: string, loops: Loop[] = []): RepoConfig {
   const { workflow, commands, checks, instructions } = parseConfig(source, name, repoSchema, (config) => [
     ...misspeltKeys(config),
-    ...unknownNodes(config.checks),
+    ...unknownNodes(config.checks, checkableNodes([...shippedLoops(), ...loops])),
   ]);
   return {
     workflow,
@@ -125,11 +127,11 @@ function* misspeltKeys(config: object): Iterable<Problem> {
   }
 }
 
-function* unknownNodes(checks: RepoConfig["checks"]): Iterable<Problem> {
-  const unknown = Object.keys(checks).find((node) => !checkableNodes(shippedLoops()).includes(node));
+function* unknownNodes(checks: RepoConfig["checks"], known: string[]): Iterable<Problem> {
+  const unknown = Object.keys(checks).find((node) => !known.includes(node));
   if (unknown !== undefined)
     yield {
       path: ["checks", unknown],
-      message: `is not an agent's node. ${suggestion(unknown, checkableNodes(shippedLoops()))}`,
+      message: `is not an agent's node. ${suggestion(unknown, known)}`,
     };
 }

@@ -27,7 +27,8 @@ export async function readConfig(context: EffectContext, baseCommit: string): Pr
     ? workspace.read(baseCommit, [file])
     : workspace.folder((await codeHost.remote()).url).read([file]));
   const text = files[file];
-  return typeof text === "string" ? parse(text, file) : null;
+  const own = context.state.arming?.loop;
+  return typeof text === "string" ? parse(text, file, [...ports.rules.loops, ...(own ? [own] : [])]) : null;
 }
 
 /** Checks come first and in a fixed order, so that an item which fails one has had nothing written for it. */

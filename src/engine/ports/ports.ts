@@ -1,4 +1,5 @@
 import type { RepoConfig } from "../../process/facts.js";
+import type { Loop } from "../../process/loop.js";
 import type { Rules } from "../../process/rules.js";
 import type { Health } from "../views.js";
 import type { Agents } from "./agents.js";
@@ -40,7 +41,7 @@ export interface Ports {
   notifiers: Record<string, Notifier>;
   repoConfig: {
     file: string;
-    parse(text: string, name: string): RepoConfig;
+    parse(text: string, name: string, loops?: Loop[]): RepoConfig;
     /** The file for a repository that has none. */
     suggest(read: (paths: string[]) => Promise<Files>): Promise<string>;
   };
