@@ -1,7 +1,7 @@
 import { messageOf } from "../errors.js";
 import { kindIn, pullsOf } from "../source-kinds.js";
 
-const raise = (key: string) => `To go on, raise limits.${key} in the operator's config and restart the daemon.`;
+const raise = (key: string) => `To go on, raise limits.${key} in the operator's config.`;
 
 export const words = {
   adoption: "chore: adopt the-loop with a default config",
@@ -10,7 +10,7 @@ export const words = {
   otherBranch: (now: string, ours: string) =>
     `The checkout is on ${now}, and this item's work is on ${ours}. Check that out again.`,
   notWatched: (repo: string) =>
-    `${repo} is not watched, so nobody's answer there would be read. Add it to repos in the operator's config, and restart the daemon.`,
+    `${repo} is not watched, so nobody's answer there would be read. Add it to repos in the operator's config.`,
   readByAdvance: (repo: string) =>
     `warning: ${repo} is not in repos, so answers there are read only by \`the-loop graph advance\`.`,
   ambiguous: (refs: string[]) => `That number is both ${refs.join(" and ")}. Give the whole ref.`,
