@@ -1,4 +1,4 @@
-import { expect, onTestFinished, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { openedSource } from "../../src/engine/ports/store.js";
 import { itemView } from "../../src/engine/present.js";
 import { step } from "../../src/process/step.js";
@@ -97,6 +97,19 @@ export function storeSuite(database, restore) {
     await queue(store, { effects: [post(1), post(2)] });
     await queue(store, { cancelled: [1] });
     expect((await store.claim(A, "output")).key).toBe(2);
+  });
+
+  test("a wait that began before the clock was set back holds nothing up", async () => {
+    const { store } = await open();
+    const soon = new Date(Date.now() + 600_000);
+    await queue(store, { effects: [post(1), { key: 2, effect: { type: "turn", notBefore: soon.toISOString() } }] });
+    const retry = { outcome: "retry", error: "Down.", at: soon, isUnknown: false, deliveries: [] };
+    await store.finish(await store.claim(A, "output"), retry);
+    const claims = async () => [await store.claim(A, "output"), await store.claim(A, "work")];
+    expect(await claims()).toEqual([soon, soon]);
+    vi.useFakeTimers({ toFake: ["Date"], now: Date.now() - 86_400_000 });
+    onTestFinished(() => void vi.useRealTimers());
+    expect(await claims()).toMatchObject([{ key: 1 }, { key: 2 }]);
   });
 
   test("an effect that is to be retried holds its lane until its time", async () => {

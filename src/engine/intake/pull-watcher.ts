@@ -64,7 +64,9 @@ export class PullWatcher {
       watch.mayConflict ||= activity.base !== null;
       // Comments wait for this read to end, so after a restart the pull requests are spread over several.
       if (Date.now() > enough && !ending.has(ref) && !changed.includes(number)) continue;
-      const due = watch.dueAt <= Date.now() || ending.has(ref);
+      const left = watch.dueAt - Date.now();
+      // More is left than the whole rest if the clock was set back.
+      const due = left <= 0 || left > watch.quietMs || ending.has(ref);
       const state = (due || watch.mayConflict) && (await ports.store.state(ref));
       if (!state || state.pullRequest.current?.number !== number) continue;
       try {
