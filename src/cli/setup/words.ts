@@ -1,7 +1,7 @@
 import { REPO_CONFIG_FILE } from "../../config/repo.js";
 import type { LeftOut } from "../../config/suites/suite.js";
 
-export const OPERATOR_FILE = `# Your settings for the-loop. \`the-loop doctor\` checks them; restart the daemon after a change.
+export const OPERATOR_FILE = `# Your settings for the-loop. \`the-loop doctor\` checks them, and a running daemon picks up a change.
 # Secrets never go here: a key that ends in Env names an environment variable.
 
 # The repositories to watch, as github:owner/name, gitlab:group/name or gitea:owner/name. Local tickets need no entry.
