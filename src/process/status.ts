@@ -53,11 +53,17 @@ const ASKS = {
   review: "Say that it is done, or what else is needed",
 };
 
-function summaryOf({ kind, files }: Gate, loop: Loop): string {
+function summaryOf({ kind, files }: Gate, loop: Loop, stateFile: StateFile): string {
   if (kind !== "approval") return ASKS[kind];
   // Of the files among which a node chooses, the first stands for them all.
   const isAlternative = (name: string) => loop.nodes.some(({ produces }) => produces.indexOf(name) > 0);
-  const names = files.filter((name) => !isAlternative(name)).map((name) => name.replace(".md", "").replace("-", " "));
+  const isSkipped = (name: string) => {
+    const writers = loop.nodes.filter(({ produces }) => produces.includes(name));
+    return writers.length > 0 && !writers.some((node) => runs(stateFile, node));
+  };
+  const names = files
+    .filter((name) => !isAlternative(name) && !isSkipped(name))
+    .map((name) => name.replace(".md", "").replace("-", " "));
   return `Approve the ${names.join(" and the ") || "finished work"}, or request changes`;
 }
 
@@ -70,7 +76,7 @@ export function askOf(state: ItemState) {
   if (statusOf(state) !== "waiting") return null;
   if (gate && arming?.loop) {
     const needed = neededAt(nodeOf(arming.loop, state.stateFile.currentNode), gate);
-    const summary = summaryOf(gate, arming.loop) + (needed ? `. Still needed: ${needed}` : "");
+    const summary = summaryOf(gate, arming.loop, state.stateFile) + (needed ? `. Still needed: ${needed}` : "");
     const approvers =
       gate.approvers && everyApprover(gate.approvers).filter((one) => !approvedSoFar(gate).includes(one));
     return { kind: gate.kind, summary, since: gate.request?.since ?? since, ...(needed && { approvers }) };

@@ -55,7 +55,8 @@ export async function visit(link) {
     "request",
     (request) => request.url().startsWith(origin) || request.isNavigationRequest() || note(request.url()),
   );
-  onTestFinished(async () => {
+  onTestFinished(async ({ task }) => {
+    if (task.result.state === "fail") console.error(`The page showed:\n${await page.locator("body").innerText()}`);
     await context.close();
     expect(faults).toEqual([]);
   });

@@ -5,6 +5,9 @@ import { Loaded, Problem } from "../ui/states.js";
 import { loopName, words } from "../words.js";
 import { type ActProps, useAnswer } from "./use-answer.js";
 
+/** It is offered first, and chosen unless the person picks another. */
+const SIMPLEST = "pdlc-adhoc-loop";
+
 export const useLoops = () => useRead(["slow", "loops"], (operations) => operations.loops());
 
 /** Its field, `keyword`, is the comment that arms the chosen loop. A loop that has none is not offered. */
@@ -16,6 +19,7 @@ export function LoopChoice({ orNone = false }: { orNone?: boolean }) {
           <legend>Loop</legend>
           {loops
             .flatMap(({ name, description, on }) => (on.keyword ? { name, description, keyword: on.keyword } : []))
+            .sort((a, b) => Number(b.name === SIMPLEST) - Number(a.name === SIMPLEST))
             .map(({ name, description, keyword }, at) => (
               <Choice
                 key={name}
