@@ -7,6 +7,7 @@ import { ignoredKeys, REPO_CONFIG_FILE } from "../../config/repo.js";
 import { detectSuites } from "../../config/suites/detect.js";
 import { LoopError, messageOf } from "../../errors.js";
 import { databaseWarning } from "../../server/database-warning.js";
+import { catalogFor } from "../loops.js";
 import type { Options } from "../options.js";
 import { printResult } from "../output.js";
 import {
@@ -57,6 +58,7 @@ async function examine(options: Options): Promise<Check[]> {
   return [
     git,
     check("config", "ok", existsSync(file) ? file : words.noConfig(file)),
+    ...Object.values(catalogFor(options).mistakes).map((mistakes) => check("config", "fail", mistakes.join("\n"))),
     ...forges.flat(),
     ...variableChecks(config),
     ...agentChecks(config, sandbox),
@@ -72,7 +74,7 @@ async function examineRepository(options: Options, config: OperatorConfig, canRu
   if (!root) return [check("tests", "skip", words.outsideRepository)];
   let own: ReturnType<typeof repoConfigIn>;
   try {
-    own = repoConfigIn(root);
+    own = repoConfigIn(root, catalogFor(options).loops);
   } catch (error) {
     return [badConfig(error)];
   }

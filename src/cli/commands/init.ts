@@ -12,6 +12,7 @@ import { setupInputsOf } from "../../config/suites/setup-inputs.js";
 import type { Suite } from "../../config/suites/suite.js";
 import { keywordFor } from "../../reading/commands.js";
 import { adapterOf, kindOf } from "../../trackers/adapters.js";
+import { catalogFor } from "../loops.js";
 import type { Options } from "../options.js";
 import { paint, plain, printResult } from "../output.js";
 import { type Ask, asker } from "../setup/ask.js";
@@ -45,7 +46,7 @@ export default async function init(options: Options & { yes?: boolean }): Promis
   const text = isNew ? OPERATOR_FILE : readConfigFile(file);
   const before = parseOperatorConfig(text, file);
 
-  const own = repoConfigIn(root);
+  const own = repoConfigIn(root, isNew ? [] : catalogFor({ config: file }).loops);
   const tree = await filesIn(root);
   const found = await detectSuites(tree);
   const reporting = await withReports(found.suites, tree, (program) => Boolean(sandboxOf(before).which(program)));

@@ -8,6 +8,7 @@ import { parseRepoConfig, REPO_CONFIG_FILE } from "../../config/repo.js";
 import type { Repository } from "../../config/suites/project.js";
 import { LoopError } from "../../errors.js";
 import type { RepoConfig } from "../../process/facts.js";
+import type { Loop } from "../../process/loop.js";
 import { words } from "./words.js";
 
 const run = promisify(execFile);
@@ -48,7 +49,7 @@ export async function guessUnittest(root: string): Promise<string | null> {
 }
 
 /** The config in the working tree, if there is one. */
-export function repoConfigIn(root: string): RepoConfig | null {
+export function repoConfigIn(root: string, loops: Loop[]): RepoConfig | null {
   const file = join(root, REPO_CONFIG_FILE);
-  return existsSync(file) ? parseRepoConfig(readConfigFile(file), file) : null;
+  return existsSync(file) ? parseRepoConfig(readConfigFile(file), file, loops) : null;
 }
