@@ -1,7 +1,10 @@
 import { expect, test } from "vitest";
+import { adapterOf } from "../../src/trackers/adapters.js";
 import { asWritten, withoutQuickActions } from "../../src/trackers/gitlab/quick-actions.js";
+import { oauthFlow } from "../../src/trackers/oauth.js";
 import { createSources } from "../../src/trackers/sources.js";
 import { chance } from "../engine/simulation/chance.js";
+import { OAUTH_APP } from "../support/github/oauth.js";
 import { startGitLab } from "../support/gitlab/index.js";
 import { addStatus } from "../support/gitlab/project-routes.js";
 import { connect } from "./connect.js";
@@ -161,4 +164,15 @@ test("a token that can only read is named, and a project with no issues is still
     expect.stringContaining("issues switched off"),
   ]);
   expect(await poll()).toMatchObject(nothing);
+});
+
+test("a person signs in with a token that can only name them, and a Guest reads no item", async () => {
+  const { host, forge } = await start();
+  const site = adapterOf("gitlab").oauth(host.settings.gitlab);
+  const flow = oauthFlow(site, { ...OAUTH_APP, callbackUrl: "https://loop.example/auth/callback/gitlab" });
+  const { url, attempt } = await flow.begin();
+  const callback = new URL((await fetch(`${url}&login=bob`, { redirect: "manual" })).headers.get("location"));
+  expect(await flow.finish(callback.search, attempt)).toBe("bob");
+  expect([...host.world.tokens.values()].at(-1).scopes).toEqual(["read_user"]);
+  expect(await Promise.all(["bob", "mallory", "nobody"].map(forge.canRead))).toEqual([true, false, false]);
 });

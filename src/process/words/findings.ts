@@ -44,7 +44,8 @@ export const findings = {
   refused: (path: string, why: keyof typeof REFUSED) => `the change to ${path} was left out: ${REFUSED[why]}`,
   unresolved: (path: string) => `conflict markers remain in ${path}`,
 
-  innerLoops: (pulls: number[], mark = "#") => `waiting for the inner loop of pull request ${pulls.map((n) => mark + n).join(", ")}`,
+  innerLoops: (pulls: number[], mark = "#") =>
+    `waiting for the inner loop of pull request ${pulls.map((n) => mark + n).join(", ")}`,
   awaitsApproval: "waiting for a person's approval",
   awaitsReview: "waiting for a person to say that it is done, or what else is needed",
   awaitsSelection: "waiting for a person to choose the phases",

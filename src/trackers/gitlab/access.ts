@@ -11,10 +11,11 @@ const member = z.object({ access_level: z.number() });
 const token = z.object({ scopes: z.array(z.string()) });
 
 /** The role may come from the project, from a group above it, or from a group that it is shared with. */
-export async function isDeveloper(project: Project): Promise<boolean> {
-  const found = await project.get(`/members/all/${(await project.us()).id}`, member).catch(tolerate(404));
-  return (found?.access_level ?? 0) >= DEVELOPER;
-}
+export const roleOf = async (project: Project, userId: number): Promise<number> =>
+  (await project.get(`/members/all/${userId}`, member).catch(tolerate(404)))?.access_level ?? 0;
+
+export const isDeveloper = async (project: Project): Promise<boolean> =>
+  (await roleOf(project, (await project.us()).id)) >= DEVELOPER;
 
 export async function accessTo(project: Project, variable: string): Promise<Access> {
   const details = await project.details();

@@ -9,6 +9,7 @@ import { trimmed } from "../urls.js";
 import { accessTo } from "./access.js";
 import { mergeRequestsOf } from "./merge-requests.js";
 import { notesOn, readTicket } from "./notes.js";
+import { gitlabOAuth } from "./people.js";
 import { poll } from "./poll.js";
 import { Project } from "./project.js";
 import { gitlabTeams } from "./teams.js";
@@ -83,6 +84,8 @@ export const gitlab: Adapter<Settings> = {
   ticketsUrl: ({ url }, name) => `${trimmed(url)}/${name}/-/issues`,
 
   readWebhook,
+
+  oauth: ({ url }) => gitlabOAuth(trimmed(url)),
 
   async recognise(site, get) {
     // Its web pages have this header too, so only the API's own refusal shows where its root is.

@@ -8,6 +8,7 @@ import { words as common } from "../words.js";
 import { isDeveloper } from "./access.js";
 import { ciFilesOf } from "./ci-files.js";
 import { notesOn, readTicket } from "./notes.js";
+import { canRead } from "./people.js";
 import { checksOf, failingOn, hasOurStatus, setStatusOn } from "./pipelines.js";
 import type { Project } from "./project.js";
 import { withoutQuickActions } from "./quick-actions.js";
@@ -75,6 +76,7 @@ export function mergeRequestsOf(project: Project): Forge {
     maySetStatus: () => isDeveloper(project),
     hasStatus: (commit) => hasOurStatus(project, commit),
     ciFiles: ciFilesOf(project),
+    canRead: (login) => canRead(project, login),
     failingOn: failingOn(project),
     openPulls: async () => Promise.all((await listOpen()).map(toPull)),
 

@@ -52,6 +52,11 @@ export async function expectSoundHistory(world, number) {
   const said = world.said.filter((comment) => comment.number === number).map(({ id }) => id);
   expect(heard, "no comment is lost").toEqual(expect.arrayContaining(said));
 
+  for (const { comment } of history.filter(({ type }) => type === "comment")) {
+    const { writtenAt } = world.said.find(({ id }) => id === comment.id) ?? {};
+    const error = writtenAt ? Date.parse(comment.at) - layout.trackerAheadMs - writtenAt : 0;
+    expect(Math.abs(error), "each comment is dated by the tracker's clock").toBeLessThan(1000);
+  }
   const others = world.said.filter((comment) => comment.number !== number).map(({ id }) => id);
   expect(
     heard.filter((id) => others.includes(id)),

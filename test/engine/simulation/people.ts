@@ -19,7 +19,7 @@ export function people(world, send) {
   const gives = (number, ...kinds) => world.verdicts.push({ number, kinds, at: new Date().toISOString() });
 
   function says(number, body, thread = number) {
-    world.said.push({ number, ...forge.say(thread, "alice", body) });
+    world.said.push({ number, writtenAt: Date.now(), ...forge.say(thread, "alice", body) });
   }
   function answers(number, kind) {
     says(number, FORWARD[kind], pullOf(number) && random.odds(0.3) ? layout.threadOf(pullOf(number)) : number);

@@ -48,7 +48,10 @@ describe.concurrent("on GitLab", () => {
     await repo.alice.comment("!1", "the-loop start");
     await inner.waitsAt("pr-approval");
     expect((await repo.pulls())[0].head).not.toBe(head);
-    expect([(await inner.posted("the-loop:status", "!1")).length, (await outer.posted("the-loop:status")).length]).toEqual([1, 1]);
+    expect([
+      (await inner.posted("the-loop:status", "!1")).length,
+      (await outer.posted("the-loop:status")).length,
+    ]).toEqual([1, 1]);
 
     await repo.alice.review(number, "approved");
     await inner.becomes("complete");

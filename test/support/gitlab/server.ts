@@ -4,6 +4,7 @@ import type { AddressInfo } from "node:net";
 import { tokenOf } from "../github/auth.js";
 import { serveApi } from "./api.js";
 import { serveGit } from "./git.js";
+import { serveOAuth } from "./oauth.js";
 import { Answer } from "./route.js";
 
 /** The wire: the log of the product's requests to the API, and the faults that a test has asked for. */
@@ -15,6 +16,7 @@ export async function listen(world) {
     const git = /^\/(.+?)\.git(\/(?:info\/refs|git-upload-pack|git-receive-pack))$/.exec(url.pathname);
     try {
       if (git) return await serveGit(world, call, git[1], git[2]);
+      if (url.pathname.startsWith("/oauth/")) return serveOAuth(world, call);
       if (!/^\/api\/(v4\/|graphql$)/.test(url.pathname)) return new Answer(404, "Not found");
       const reply = await serveApi(world, call);
       if (reply) return reply;

@@ -24,9 +24,9 @@ export function createWorld(space) {
 
     userId: (login) => logins.indexOf(login) + 1,
     projectNamed: (name) => world.projects.find((each) => each.name.toLowerCase() === name.toLowerCase()),
-    /** 30 is Developer and 20 Reporter. */
+    /** 30 is Developer and 10 Guest. */
     role: (login, project) =>
-      project.name.startsWith(`${login}/`) || (!project.parent && writers.includes(login)) ? 30 : 20,
+      project.name.startsWith(`${login}/`) || (!project.parent && writers.includes(login)) ? 30 : 10,
     git: (project, ...args) =>
       execFileSync("git", args, { cwd: project.dir, env: space.env, encoding: "utf8", stdio: "pipe" }).trim(),
 
