@@ -16,8 +16,12 @@ const WINDOW_MS = 45_000;
 /** Passes each request on after a delay, and never answers those about the repositories in `hanging`. */
 async function slowWayTo(site) {
   const hanging = new Set();
+  /** By repository: when each of its polls ended, which is by asking for the newest commit. */
+  const polls = new Map();
   const server = createServer(async (request, response) => {
-    if (hanging.has(`github:${/\/repos\/([^/]+\/[^/?]+)/.exec(request.url)?.[1]}`)) return;
+    const repo = `github:${/\/repos\/([^/]+\/[^/?]+)/.exec(request.url)?.[1]}`;
+    if (hanging.has(repo)) return;
+    if (request.url.includes("/commits?")) polls.set(repo, [...(polls.get(repo) ?? []), performance.now()]);
     await sleep(LATENCY_MS);
     const { authorization, "if-none-match": etag } = request.headers;
     const reply = await fetch(site + request.url, {
@@ -26,7 +30,7 @@ async function slowWayTo(site) {
     response.writeHead(reply.status, { etag: reply.headers.get("etag") ?? "" }).end(await reply.text());
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
-  return { hanging, url: `http://127.0.0.1:${server.address().port}/api/v3`, server };
+  return { hanging, polls, url: `http://127.0.0.1:${server.address().port}/api/v3`, server };
 }
 
 async function timed(work) {
@@ -41,7 +45,7 @@ export default async function sources() {
   github.setQuota(1_000_000);
   const repos = [];
   while (repos.length < REPOS) repos.push((await github.createRepo()).ref);
-  const { hanging, url, server } = await slowWayTo(github.site);
+  const { hanging, polls, url, server } = await slowWayTo(github.site);
 
   function daemonOn(watched) {
     const box = scratch({ keep: true });
@@ -65,12 +69,12 @@ export default async function sources() {
   const loop = daemonOn(repos);
   await loop.start();
   await until(async () => (await loop.client.health()).repos.every(({ polledAt }) => polledAt), 120_000);
-  const healthy = new Set(repos.slice(HANGING).map((ref) => `GET /repos/${ref.split(":")[1]}/commits`));
-  // Every poll ends by asking for the newest commit.
+  // From the time between polls, since a count would depend on where the window cuts a round.
   async function pollsPerSecond() {
-    github.requests.length = 0;
+    polls.clear();
     await sleep(WINDOW_MS);
-    return github.requests.filter(({ line }) => healthy.has(line.split("?")[0])).length / (WINDOW_MS / 1000);
+    const rateOf = (times = []) => (times.length < 2 ? 0 : ((times.length - 1) * 1000) / (times.at(-1) - times[0]));
+    return repos.slice(HANGING).reduce((sum, repo) => sum + rateOf(polls.get(repo)), 0);
   }
   const before = await pollsPerSecond();
   for (const ref of repos.slice(0, HANGING)) hanging.add(ref);

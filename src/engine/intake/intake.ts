@@ -8,6 +8,7 @@ import { Schedules } from "./schedules.js";
 
 /** How soon one read may follow another, so that a burst of webhooks is one read. */
 const BURST_MS = 100;
+const FIRST_READS_APART_MS = 50;
 const LONGEST_BACKOFF_MS = 60_000;
 
 interface Repo {
@@ -39,8 +40,11 @@ export class Intake {
 
   /** Polls the source from now on. No read is waited for, so a source that is slow holds up nothing. */
   async watch(repo: string): Promise<void> {
+    // First reads are spread over one interval, and the later ones stay so.
+    const wait = (this.polled.size * FIRST_READS_APART_MS) % this.intervalMs;
     this.polled.add(repo);
-    this.read(repo).catch(() => {});
+    const entry = this.entryOf(repo);
+    if (entry) this.schedule(repo, entry, wait);
   }
 
   async unwatch(repo: string): Promise<void> {

@@ -3,16 +3,17 @@ import type { Store } from "../ports/store.js";
 
 /** Commands in a source's history do not run. What is written once it is watched does, however late its first poll is. */
 
-const startCursor = (source: string) => `${source} start`;
+const STARTS = "starts";
 
-/** When the source was first watched, in milliseconds. */
+/** By source: when it was first watched, in milliseconds. */
+const startsIn = async (store: Store) => ((await store.cursor(STARTS)) ?? {}) as Record<string, number>;
+
 export const startOf = async (store: Store, source: string): Promise<number | undefined> =>
-  (await store.cursor(startCursor(source)))?.at as number | undefined;
+  (await startsIn(store))[source];
 
 export async function markStarts(engine: Pick<Engine, "ports" | "receive">, sources: string[]): Promise<void> {
-  const at = Date.now();
-  const marks = [];
-  for (const source of sources)
-    if (!(await startOf(engine.ports.store, source))) marks.push([startCursor(source), { at }]);
-  if (marks.length > 0) await engine.receive([], Object.fromEntries(marks));
+  if (sources.length === 0) return;
+  const known = await startsIn(engine.ports.store);
+  const added = sources.filter((source) => !known[source]).map((source) => [source, Date.now()]);
+  if (added.length > 0) await engine.receive([], { [STARTS]: { ...known, ...Object.fromEntries(added) } });
 }

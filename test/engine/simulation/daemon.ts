@@ -99,6 +99,9 @@ export async function startDaemon(world) {
   });
   await dispatchLocally(engine, true);
   const intake = new Intake(engine, POLL_MS);
-  for (const name of layout.sources) intake.watch(name);
+  for (const name of layout.sources) {
+    intake.watch(name);
+    intake.read(name).catch(() => {});
+  }
   return { engine, intake, paused };
 }
