@@ -8,6 +8,8 @@ interface SourceKind {
    * `elsewhere`: it holds no code, and its tickets are known by a key such as `SHOP-12`.
    */
   pulls: "among-tickets" | "apart" | "elsewhere";
+  /** People cannot tick a box in a comment of ours. */
+  hasFixedBoxes?: true;
 }
 
 const PART = String.raw`(?!\.+(?:/|$))[\w.-]+`;
@@ -23,8 +25,8 @@ export const SOURCE_KINDS = {
   github: { name: OWNED, pulls: "among-tickets" },
   gitea: { name: OWNED, pulls: "among-tickets" },
   gitlab: { name: NESTED, pulls: "apart" },
-  jira: { name: KEY, pulls: "elsewhere" },
-  linear: { name: KEY, pulls: "elsewhere" },
+  jira: { name: KEY, pulls: "elsewhere", hasFixedBoxes: true },
+  linear: { name: KEY, pulls: "elsewhere", hasFixedBoxes: true },
 } as const satisfies Record<string, SourceKind>;
 
 const kinds = new Map<string, SourceKind>(Object.entries(SOURCE_KINDS));
@@ -35,5 +37,7 @@ export const kindIn = (name: string): string => name.slice(0, name.indexOf(":"))
 /** Of a source's name, or of a ref. Undefined if there is no such kind. */
 export const pullsOf = (name: string): SourceKind["pulls"] | undefined =>
   kindIn(name) === "local" ? "among-tickets" : kinds.get(kindIn(name))?.pulls;
+
+export const hasFixedBoxes = (kind: string): boolean => kinds.get(kind)?.hasFixedBoxes ?? false;
 
 export const KEYED_KINDS = [...kinds.keys()].filter((kind) => kinds.get(kind)?.pulls === "elsewhere");

@@ -6,23 +6,10 @@ import type { Loop } from "../process/loop.js";
 import { distance, section, suggestion, text } from "./keys.js";
 import { shippedLoops } from "./loops/shipped.js";
 import { type Problem, parseConfig } from "./parse.js";
+import { PHASES } from "./phases.js";
 import { checkableNodes } from "./vocabulary.js";
 
 export const REPO_CONFIG_FILE = ".the-loop/harness-config.yaml";
-
-const PHASES = [
-  "phase-selection",
-  "brainstorming",
-  "requirements-definition",
-  "design",
-  "test-planning",
-  "tasks-breakdown",
-  "implementation",
-  "verification",
-  "needs-review",
-  "complete",
-  "cleanup",
-] as const;
 
 const path = text.overwrite((written) => posix.normalize(written.replaceAll("\\", "/")).replace(/(?<=.)\/$/, ""));
 const command = z.string().trim().nullable().default(null);

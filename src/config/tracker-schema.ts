@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { KEYED_KINDS, SOURCE_KINDS } from "../source-kinds.js";
 import { section, text, url, variable } from "./keys.js";
+import { PHASES } from "./phases.js";
 
 const webhookSecretEnv = variable
   .default("THE_LOOP_WEBHOOK_SECRET")
@@ -39,6 +40,15 @@ export const trackers = section({
     tokenEnv: variable.default("GITLAB_TOKEN").describe("The variable that holds the token."),
     webhookSecretEnv,
   }),
+  jira: section({
+    url: url.nullable().default(null).describe("The root of the Jira Cloud site."),
+    apiUrl: url
+      .nullable()
+      .default(null)
+      .describe("For a token with scopes: `https://api.atlassian.com/ex/jira/CLOUD_ID`."),
+    emailEnv: variable.default("JIRA_EMAIL").describe("The variable that holds the account's e-mail address."),
+    tokenEnv: variable.default("JIRA_TOKEN").describe("The variable that holds its API token."),
+  }),
 });
 
 export type TrackerSettings = z.output<typeof trackers>;
@@ -64,11 +74,21 @@ export const project = z.strictObject({
     "A project on a tracker that holds no code.",
   ),
   repo: repo.describe("The one of `repos` that its work goes to."),
+  statuses: z
+    .partialRecord(z.enum(PHASES), text)
+    .default({})
+    .describe("By phase, the [status](jira-and-linear.md#statuses) that a ticket is moved to on entering it."),
+  doneStatus: text
+    .nullable()
+    .default("Done")
+    .describe("The status that a ticket is moved to when its pull request is merged. With `null` it stays."),
+  issueType: text.default("Task").describe("On Jira, the type of the tickets that a schedule files."),
 });
 export type ProjectSettings = z.output<typeof project>;
 
+/** One form of Jira's account ids begins with a number and a colon. */
 export const user = text.regex(
-  new RegExp(String.raw`^@?((${KINDS.join("|")}):)?@?[^\s:,@]+$`),
+  new RegExp(String.raw`^@?((${KINDS.join("|")}):|jira:\d+:)?@?[^\s:,@]+$`),
   "must be one login, such as alice or github:alice",
 );
 
@@ -95,9 +115,13 @@ const USUAL_TOKENS = [
   "GITLAB_ACCESS_TOKEN",
 ];
 
+/** The variable that holds a service's webhook secret. Null for one that is only polled. */
+export const webhookSecretIn = (settings: TrackerSettings[keyof TrackerSettings]): string | null =>
+  "webhookSecretEnv" in settings ? settings.webhookSecretEnv : null;
+
 /** The variables that hold a credential for any tracker. */
 export const trackerSecrets = (settings: TrackerSettings): string[] => [
-  ...Object.values(settings).flatMap((each) => [each.tokenEnv, each.webhookSecretEnv]),
+  ...Object.values(settings).flatMap((each) => [each.tokenEnv, webhookSecretIn(each) ?? []].flat()),
   ...USUAL_TOKENS,
 ];
 
@@ -106,7 +130,10 @@ export function makePathsAbsolute({ github: { app } }: TrackerSettings, absolute
 }
 
 /** What is wrong with naming this repository under these settings. */
-export const addressProblem = (name: string, settings: TrackerSettings): string | null =>
-  name.startsWith("gitea:") && !settings.gitea.url
-    ? "is on Gitea, so set trackers.gitea.url to the site's root, such as https://git.example.com"
-    : null;
+export function addressProblem(name: string, settings: TrackerSettings): string | null {
+  if (name.startsWith("gitea:") && !settings.gitea.url)
+    return "is on Gitea, so set trackers.gitea.url to the site's root, such as https://git.example.com";
+  if (name.startsWith("jira:") && !settings.jira.url)
+    return "is on Jira, so set trackers.jira.url to the site's root, such as https://acme.atlassian.net";
+  return null;
+}

@@ -43,6 +43,10 @@ export class ItemTracker {
     return this.tracker.ticketAt(link);
   }
 
+  async showPhase(thread: Thread, phase: string): Promise<void> {
+    if (!isApart(thread)) await this.tracker.showPhase?.(numberOf(thread), phase);
+  }
+
   async finish(number: number): Promise<void> {
     await this.tracker.finish?.(number);
   }

@@ -71,7 +71,8 @@ export type OutputEffect =
   | { type: "commit-status"; commit: string; state: "pending" | "success"; description: string }
   | { type: "sweep"; thread: Thread }
   | { type: "acknowledge"; id: string }
-  | { type: "label"; thread: Thread; label: string | null; ours: string[] }
+  /** `phase` is given where the tracker may have a status for it. */
+  | { type: "label"; thread: Thread; label: string | null; ours: string[]; phase?: string }
   // Moves the ticket to done, on a tracker that cannot see the merge.
   | { type: "finish-ticket" }
   | { type: "read-checklist"; id: string }

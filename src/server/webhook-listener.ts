@@ -1,7 +1,8 @@
 import type { RequestListener, ServerResponse } from "node:http";
 import type { OperatorConfig } from "../config/operator.js";
+import { webhookSecretIn } from "../config/tracker-schema.js";
 import { LoopError } from "../errors.js";
-import { adapterOf, KINDS, kindsOf } from "../trackers/adapters.js";
+import { adapterOf, KINDS, type Kind, kindsOf } from "../trackers/adapters.js";
 import { words } from "./words.js";
 
 const WEBHOOK_BYTES = 25 * 1024 * 1024;
@@ -21,12 +22,13 @@ export function webhookListener(
   repos = () => config.repos,
 ): RequestListener {
   const kinds = config.repos.length ? kindsOf(config.repos) : KINDS;
-  const routes = new Map(
-    kinds.map((kind) => {
-      const variable = config.trackers[kind].webhookSecretEnv;
+  const routes = new Map<string, { kind: Kind; secret: string }>(
+    kinds.flatMap((kind) => {
+      const variable = webhookSecretIn(config.trackers[kind]);
+      if (!variable) return [];
       const secret = env[variable];
       if (!secret) throw new LoopError("misuse", words.noWebhookSecret(variable));
-      return [`/webhooks/${kind}`, { kind, secret }];
+      return [[`/webhooks/${kind}`, { kind, secret }] as const];
     }),
   );
 
@@ -45,11 +47,11 @@ export function webhookListener(
     request.on("end", () => {
       if (response.headersSent) return;
       const body = (chunks.length === 1 && chunks[0]) || Buffer.concat(chunks, size);
-      const webhook = adapterOf(route.kind).readWebhook(route.secret, {
+      const webhook = adapterOf(route.kind).readWebhook?.(route.secret, {
         header: (name) => request.headers[name]?.toString(),
         body,
       });
-      if (!webhook.verified) return refuse(response, 401, words.badSignature);
+      if (!webhook?.verified) return refuse(response, 401, words.badSignature);
       const repo = repos().find((watched) => watched.toLowerCase() === webhook.repo?.toLowerCase());
       if (repo) nudge(repo, { pulls: webhook.pulls, checks: webhook.checks });
       response.statusCode = 202;

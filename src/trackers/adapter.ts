@@ -37,7 +37,8 @@ export interface Adapter<Settings> {
   locate(settings: Settings, url: URL): Located | null;
   /** The page that lists a repository's tickets. */
   ticketsUrl(settings: Settings, name: string): string;
-  readWebhook(secret: string, delivery: Delivery): Webhook;
+  /** A service that is only polled has none. */
+  readWebhook?(secret: string, delivery: Delivery): Webhook;
   /** Whether the site that a clone came from is one of this kind. No credential is sent. */
   recognise?(site: string, get: (path: string) => Promise<Response | null>): Promise<SiteSettings | null>;
   /** Where its people sign in to the dashboard. */

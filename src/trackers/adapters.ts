@@ -4,11 +4,12 @@ import type { Adapter } from "./adapter.js";
 import { gitea } from "./gitea/adapter.js";
 import { github } from "./github/adapter.js";
 import { gitlab } from "./gitlab/adapter.js";
+import { jira } from "./jira/adapter.js";
 
 export type Kind = keyof TrackerSettings;
 
 /** Every service that the-loop can work on, under the name that refs and the config give it. */
-const adapters: { [K in Kind]: Adapter<TrackerSettings[K]> } = { github, gitea, gitlab };
+const adapters: { [K in Kind]: Adapter<TrackerSettings[K]> } = { github, gitea, gitlab, jira };
 
 export const KINDS = Object.keys(adapters) as Kind[];
 

@@ -3,7 +3,8 @@ import { expect, test } from "vitest";
 /**
  * What the comments on tickets, and those on pull requests, do everywhere. `start` gives { comments, open(), labels(number) },
  * where `open` gives the number of a new one. Where people write on the service itself, it also gives
- * `say(number, body)`, which gives the comment's id, and `addLabel(number, name)`.
+ * `say(number, body)`, which gives the comment's id, and `addLabel(number, name)`. Where the service has limits of its
+ * own, it gives `cutsLongComments`, or in `spaceInLabels` what stands for a space.
  */
 export function commentsContract(start) {
   test("a comment is posted, edited and removed, and is then gone without an error", async () => {
@@ -24,12 +25,14 @@ export function commentsContract(start) {
     expect(await comments.edit(posted.id, "Third")).toBe(false);
   });
 
-  test("a comment of 65,536 characters is posted whole, in any script", async () => {
-    const { comments, open } = await start();
+  test("a comment of 65,536 characters is posted whole, in any script, or cut visibly", async () => {
+    const { comments, open, cutsLongComments } = await start();
     const thread = await open();
     for (const body of ["é".repeat(65_536), "表示x🙂".repeat(13_000), "🙂".repeat(30_000)]) {
       const { id } = await comments.post(thread, body);
-      expect((await comments.comment(id)).body === body, `${body.slice(0, 4)}… reads back the same`).toBe(true);
+      const read = (await comments.comment(id)).body;
+      const isCut = read.startsWith(body.slice(0, 1000)) && read.endsWith("characters left out)");
+      expect(cutsLongComments ? isCut : read === body, `${body.slice(0, 4)}… reads back the same`).toBe(true);
     }
   });
 
@@ -56,14 +59,14 @@ export function commentsContract(start) {
   });
 
   test("it has one of our labels at a time, and keeps the others", async () => {
-    const { comments, open, labels, addLabel } = await start();
+    const { comments, open, labels, addLabel, spaceInLabels = " " } = await start();
     const number = await open();
     const ours = ["loop:design", "loop/needs review"];
     const others = addLabel ? ["bug"] : [];
     await addLabel?.(number, "bug");
     for (const label of [ours[0], ours[1], ours[1], ours[0]]) {
       await comments.setLabel(number, label, ours);
-      expect(await labels(number)).toEqual([...others, label]);
+      expect(await labels(number)).toEqual([...others, label.replace(" ", spaceInLabels)]);
     }
     await comments.setLabel(number, null, ours);
     expect(await labels(number)).toEqual(others);

@@ -1,12 +1,14 @@
 import { agentProblem } from "../../agents/launch.js";
 import { agentsInUse, homeOf, type OperatorConfig } from "../../config/operator.js";
 import { openSandbox } from "../../config/sandbox.js";
+import { webhookSecretIn } from "../../config/tracker-schema.js";
 import { messageOf } from "../../errors.js";
 import { isAuthorized, teamsAmong } from "../../reading/authors.js";
 import { adapterOf, type Kind, kindOf } from "../../trackers/adapters.js";
 import { createSources } from "../../trackers/sources.js";
 import type { Sandbox } from "../../workspace/sandbox.js";
 import { columns, paint, plain } from "../output.js";
+import { whoIsAuthorized } from "./people.js";
 import { gitSays } from "./repository.js";
 import { words } from "./words.js";
 
@@ -61,7 +63,7 @@ export function agentChecks(config: OperatorConfig, sandbox: Sandbox): Check[] {
 export function variableChecks({ webhooks, repos, trackers, notifications, database }: OperatorConfig): Check[] {
   const signed = webhooks.enabled ? repos.map(kindOf) : [];
   const needed = new Map([
-    ...signed.map((kind) => [`trackers.${kind}.webhookSecretEnv`, trackers[kind].webhookSecretEnv] as const),
+    ...signed.map((kind) => [`trackers.${kind}.webhookSecretEnv`, webhookSecretIn(trackers[kind])] as const),
     ...Object.entries(notifications).map(([key, variable]) => [`notifications.${key}`, variable] as const),
     ["database.urlEnv", database.urlEnv],
   ]);
@@ -74,7 +76,9 @@ export function variableChecks({ webhooks, repos, trackers, notifications, datab
 
 /** The logins that may give commands on a forge. */
 export const peopleOn = (kind: Kind, { authorizedUsers }: OperatorConfig["routing"]): string[] =>
-  authorizedUsers.map((user) => user.replace(/^.*:/, "")).filter((login) => isAuthorized(login, kind, authorizedUsers));
+  authorizedUsers
+    .map((user) => user.replace(/^[^:]*:/, ""))
+    .filter((login) => isAuthorized(login, kind, authorizedUsers));
 
 /** False too if the forge cannot be asked, which `forgeChecks` reports. */
 export async function maySetStatus(config: OperatorConfig, repo: string): Promise<boolean> {
@@ -90,17 +94,20 @@ export async function forgeChecks(config: OperatorConfig, repo: string): Promise
   const users = config.routing.authorizedUsers;
   const people = peopleOn(kind, config.routing).length ? [] : [check("people", "fail", words.nobody(repo))];
   try {
-    const source = createSources(config.trackers, process.env)(repo);
+    const source = createSources(config.trackers, process.env, { projects: () => config.projects })(repo);
     const access = await source.feed?.access();
     for (const team of teamsAmong(users, kind)) await source.teams?.members(team);
     if (!access) return people;
     const { login, lacks } = access;
+    const findPeople = source.feed?.findPeople;
+    const ids = findPeople && (await whoIsAuthorized(findPeople, kind, repo, peopleOn(kind, config.routing)));
     return [
       check("forge", "ok", words.postsAs(repo, login)),
       ...lacks.map((lack) =>
         check("forge", adapterOf(kind).bearableLacks?.includes(lack) ? "warn" : "fail", `${repo}: ${lack}`),
       ),
-      ...(isAuthorized(login, kind, users) ? [check("people", "warn", words.ownToken(login))] : people),
+      ...(isAuthorized(login, kind, users) ? [check("people", "warn", words.ownToken(login))] : []),
+      ...(ids?.map(({ status, message }) => check("people", status, message)) ?? people),
     ];
   } catch (error) {
     return [check("forge", "fail", `${repo}: ${messageOf(error)}`), ...people];

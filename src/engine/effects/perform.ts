@@ -61,6 +61,7 @@ export async function perform(context: EffectContext): Promise<Result | null> {
       return null;
     case "label":
       await context.tracker.setLabel(effect.thread, effect.label, effect.ours);
+      if (effect.phase) await context.tracker.showPhase(effect.thread, effect.phase);
       return null;
     case "finish-ticket":
       await context.tracker.finish(refOf(ref).number);

@@ -24,6 +24,12 @@ export interface Access {
   lacks: string[];
 }
 
+/** Someone on a service where a login is an id that people do not know by heart. */
+export interface Person {
+  id: string;
+  name: string;
+}
+
 /** What is new at one source. One poll covers its tickets and its pull requests, since a forge lists them together. */
 export interface Feed {
   /**
@@ -33,6 +39,8 @@ export interface Feed {
   poll(cursor: Cursor | null, startedAt?: number): Promise<Activity>;
   /** For `init` and `doctor`. */
   access(): Promise<Access>;
+  /** Where logins are ids: the person with this id, or else those with such a name. An empty text finds anybody. */
+  findPeople?(idOrName: string): Promise<Person[]>;
   /** As the service last told us; null if it does not. */
   quota(): { remaining: number; limit: number; resetAt: string } | null;
   /** By how many milliseconds the service's clock is ahead of ours, as far as its replies have shown. */

@@ -7,6 +7,8 @@ export interface Tracker extends Comments {
   ticket(number: number): Promise<Ticket>;
   /** The ticket of this source that a link, or a name such as `#12`, points to. It need not exist. */
   ticketAt(link: string): number | null;
+  /** Moves the ticket to the status that the config gives this phase, if it gives one. */
+  showPhase?(number: number, phase: string): Promise<void>;
   /** Moves the ticket to done. Only a tracker that holds no code has this, since it cannot see a merge. */
   finish?(number: number): Promise<void>;
   /** The local tracker has none. */

@@ -21,7 +21,13 @@ function setPhaseLabel(draft: StepDraft, phase: string | undefined): void {
   if (label === draft.state.posted.label) return;
   const ours = [...new Set([...phases.map((name) => prefix + name), draft.state.posted.label ?? []].flat())];
   draft.state.posted.label = label;
-  draft.send({ type: "label", thread: draft.ownThread, label, ours });
+  draft.send({
+    type: "label",
+    thread: draft.ownThread,
+    label,
+    ours,
+    ...(label && draft.state.ticket?.repo && { phase }),
+  });
 }
 
 export function notify(draft: StepDraft, kind: NotificationKind): void {

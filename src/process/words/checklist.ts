@@ -1,6 +1,8 @@
+import { hasFixedBoxes } from "../../source-kinds.js";
 import { type LoopNode, path, position } from "../loop.js";
 import { declaredSkip, SURFACE_BOX } from "../skips.js";
 import type { StepDraft } from "../step-draft.js";
+import { isApart } from "../thread.js";
 import { bullets, codes, keyword, paragraphs, person } from "./markdown.js";
 
 /** The checklist and its confirmation hold only our own words and node ids. */
@@ -14,6 +16,13 @@ function ahead(draft: StepDraft, wanted: (node: LoopNode) => unknown): LoopNode[
 
 const ids = (nodes: LoopNode[]) => codes(nodes.map((node) => node.id));
 
+function howToChoose(draft: StepDraft, execute: string): string {
+  if (draft.isLocal) return `Comment ${execute} to run those that are ticked.`;
+  if (isApart(draft.ownThread) || !hasFixedBoxes(draft.ref.tracker))
+    return `Untick what this change does not need, then comment ${execute}.`;
+  return `Comment ${execute} to run those that are ticked. To choose others, copy the list under the command and change its boxes.`;
+}
+
 export function checklist(draft: StepDraft): string {
   const { stateFile } = draft.state;
   const box = (mark: string) => (node: LoopNode) => `[${mark}] \`${node.id}\` · ${node.description ?? node.id}`;
@@ -26,9 +35,7 @@ export function checklist(draft: StepDraft): string {
   const sets = Object.keys(draft.loop.skipSets).map((set) => `\`- [ ] ${set}\``);
   return paragraphs(
     "<!-- the-loop:phase-selection -->\n### Which phases should run?",
-    draft.isLocal
-      ? `Comment ${execute} to run those that are ticked. No agent starts before that.`
-      : `Untick what this change does not need, then comment ${execute}. No agent starts before that.`,
+    `${howToChoose(draft, execute)} No agent starts before that.`,
     bullets(ahead(draft, (node) => node.skippable && !skipped.includes(node)).map(box("x"))),
     extras.length > 0 && paragraphs("**Only if ticked**", bullets(extras)),
     skipped.length > 0 && `**Already skipped by the operator:** ${ids(skipped)}.`,

@@ -9,6 +9,8 @@ export interface HttpResponse {
   status: number;
   headers: Headers;
   text: string;
+  /** Why it failed, if the service has its own way to say so. */
+  detail?: string;
   redirected: boolean;
   /** From when the request was made until its answer had come. */
   tookMs: number;
@@ -43,7 +45,7 @@ export function failureOf(
   patience: () => number,
 ): Outage | Refusal {
   const { status, headers } = reply;
-  const detail = detailOf(reply.text);
+  const detail = reply.detail?.slice(0, 500) ?? detailOf(reply.text);
   const answered = words.answered(service, reply.request, status, detail);
   const limited =
     status === 429 ||
@@ -76,13 +78,17 @@ const complaint = z.object({
   errors: z.array(cause).nullish(),
 });
 
-function detailOf(text: string): string {
+/** Undefined if the text is not JSON. A proxy's error page says nothing that its status does not. */
+export function jsonIn(text: string): unknown {
   try {
-    const { message, error, errors } = complaint.parse(JSON.parse(text));
-    const causes = (errors ?? []).map((each) => (typeof each === "string" ? each : (each.message ?? each.code)));
-    return [message, error, ...causes].filter(Boolean).join(": ").slice(0, 500);
+    return JSON.parse(text);
   } catch {
-    // A proxy's error page says nothing that its status does not.
-    return "";
+    return undefined;
   }
+}
+
+function detailOf(text: string): string {
+  const { message, error, errors } = complaint.safeParse(jsonIn(text)).data ?? {};
+  const causes = (errors ?? []).map((each) => (typeof each === "string" ? each : (each.message ?? each.code)));
+  return [message, error, ...causes].filter(Boolean).join(": ").slice(0, 500);
 }

@@ -125,7 +125,8 @@ export class Http {
       });
       this.noteQuota(response.headers);
       if (token) this.noteClock(response.headers, sent);
-      return { status: response.status, headers: response.headers, text: await response.text() };
+      const reply = { status: response.status, headers: response.headers, text: await response.text() };
+      return { ...reply, ...this.service.ownFailure?.(reply) };
     } catch (error) {
       const why = messageOf((error instanceof Error && error.cause) || error) || messageOf(error);
       throw new Outage(words.unreachable(this.service, url.origin, why), undefined, { cause: error });

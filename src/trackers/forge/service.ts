@@ -7,6 +7,8 @@ export interface Service {
   headers(token: string | null): Record<string, string>;
   /** What else may be why this token is refused something, or cannot see it. */
   whyDenied?(token: string): string | null;
+  /** Reads a failure that the service reports in a way of its own, as the status that HTTP has for it. */
+  ownFailure?(reply: { status: number; headers: Headers; text: string }): { status: number; detail: string } | null;
   /** The parameter that sets how long a page of a list is, and the most that it takes. */
   page: { parameter: string; size: number };
 }

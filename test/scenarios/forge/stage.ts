@@ -42,10 +42,11 @@ async function openStage({
   const rules: Rule[] = [];
   const items = [];
 
-  /** `pull` makes it the inner loop of that pull request. */
-  function item(number, pull?) {
-    const ref = `${repo.ref}#${number}${pull ? `/pr-${pull}` : ""}`;
-    const dir = `docs/specs/issue-${number}${pull ? `/pr-loops/pr-${pull}` : ""}`;
+  /** `pull` makes it the inner loop of that pull request. With `project`, the ticket is there and not in `repo`. */
+  function item(number, pull?, project?) {
+    const id = `${project?.name ?? "issue"}-${number}`;
+    const ref = `${project ? `${project.ref}-` : `${repo.ref}#`}${number}${pull ? `/pr-${pull}` : ""}`;
+    const dir = `docs/specs/${id}${pull ? `/pr-loops/pr-${pull}` : ""}`;
     const file = `src/greeting-${pull ?? number}.txt`;
     const home = pull ?? number;
     const { checkout } = itemPaths(box.home, ref);
@@ -69,11 +70,11 @@ async function openStage({
 
     const self = {
       ...{ number, ref, dir, file, checkout, show, events, ours, posted, until, home },
-      branch: `the-loop/issue-${number}`,
+      branch: `the-loop/${id}`,
       say: (body, login = "alice") => repo.as(login).comment(home, body),
       /** What the agent does at `node`. Of the rules that match, the one given last is followed. */
       on(node, { when = [], ...actions }: Rule) {
-        const where = [`item: issue-${number}\n`, pull ? `folder: ${dir}\n` : /^(?!.*folder: \S*pr-loops)/s];
+        const where = [`item: ${id}\n`, pull ? `folder: ${dir}\n` : /^(?!.*folder: \S*pr-loops)/s];
         rules.unshift({ when: [...where, `\nnode: ${node}\n`, ...[when].flat()], ...actions });
         agent.follow(rules);
       },

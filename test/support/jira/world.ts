@@ -1,0 +1,32 @@
+/** Account ids come in two forms. The daemon is bot, and mallory may only read, file and comment. */
+export const ACCOUNTS = {
+  bot: { accountId: "712020:00000000-0000-4000-8000-0000000000b0", displayName: "Loop Bot" },
+  alice: { accountId: "712020:00000000-0000-4000-8000-0000000000a1", displayName: "Alice Maintainer" },
+  bob: { accountId: "5b0000000000000000000b0b", displayName: "Bob Reviewer" },
+  mallory: { accountId: "5b00000000000000000000ee", displayName: "Mallory Stranger" },
+};
+
+export const emailOf = (login) => `${login}@example.com`;
+export const tokenOf = (login) => `made-up-jira-token-of-${login}`;
+
+/** Each status with its category, and those that the workflow lets an issue go to from it. */
+export const WORKFLOW = {
+  "To Do": { category: "new", next: ["Won't Do", "In Progress", "Done"] },
+  "In Progress": { category: "indeterminate", next: ["Won't Do", "To Do", "In Review", "Done"] },
+  "In Review": { category: "indeterminate", next: ["Won't Do", "In Progress", "Done"] },
+  Done: { category: "done", next: ["To Do"] },
+  "Won't Do": { category: "done", next: ["To Do"] },
+};
+
+export const ISSUE_TYPES = [
+  { id: "10003", name: "Subtask", subtask: true },
+  { id: "10001", name: "Task", subtask: false },
+];
+
+/** Jira writes times in the account's zone, and with no colon in the offset. */
+export const zoned = (time) => new Date(time + 5.5 * 3_600_000).toISOString().replace("Z", "+0530");
+
+export const statusOf = (name) => ({ name, statusCategory: { key: WORKFLOW[name].category } });
+
+export const refusal = (status, message) => ({ status, body: { errorMessages: [message], errors: {} } });
+export const invalid = (field, message) => ({ status: 400, body: { errorMessages: [], errors: { [field]: message } } });
