@@ -16,6 +16,7 @@ export default async function polling() {
   const polls = () => github.requests.filter(({ line }) => line.includes("/commits?")).length;
   const counts = () => [polls(), github.requests.length, github.spent(), cpuMs(loop.pid())];
 
+  await until(() => polls() >= REPOS);
   const before = counts();
   await until(() => polls() >= before[0] + REPOS);
   const [done, requests, spent, cpu] = counts().map((count, at) => count - before[at]);

@@ -53,7 +53,7 @@ async function begin(loops, { login = "bot", repos = 1, opened = {} } = {}) {
   async function restart() {
     await intake?.close();
     intake = new Intake(engine, DAY);
-    await Promise.all(all.map(({ ref }) => intake.watch(ref)));
+    await Promise.all(all.map(({ ref }) => intake.watch(ref).then(() => intake.read(ref))));
   }
   onTestFinished(() => intake.close().then(store.close));
 

@@ -148,8 +148,10 @@ test("a pipeline on the merged result counts while it is the head's, and a job t
   expect((await watch()).checks.failed).toEqual([]);
 });
 
-test("a status that is pending already may be set again", async () => {
+test("success is never a commit's first status, and one that is pending may be set again", async () => {
   const { repo, forge, head } = await withPull(await start());
+  await forge.setStatus(head, { state: "success", description: "Not ours" });
+  expect(await repo.status(head)).toBeNull();
   for (const state of ["pending", "pending", "success"]) await forge.setStatus(head, { state, description: state });
   expect(await repo.status(head)).toEqual({ state: "success", description: "success" });
 });

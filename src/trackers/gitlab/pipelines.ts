@@ -86,9 +86,14 @@ async function withLog({ http }: Project, projectPath: string, failed: Status): 
 const plainLog = (trace: string): string =>
   upToLastError(trace.replace(/section_(?:start|end):\d+:\S+\r/g, "").replace(/(?<=^\S+Z )[\da-f]{2}[OE][ +]/gm, ""));
 
+/**
+ * GitLab requires no status by name, only a green pipeline, and it makes a pipeline for a status that finds none. So
+ * success only ever ends a status of ours that is pending: by itself it could pass for the project's CI.
+ */
 export const setStatusOn =
   (project: Project): Forge["setStatus"] =>
   async (sha, { state, description }) => {
+    if (state === "success" && !(await hasOurStatus(project, sha))) return;
     try {
       await project.write("POST", `/statuses/${sha}`, { state, description, name: STATUS_NAME });
     } catch (error) {

@@ -28,8 +28,8 @@ test("one machine polls, a webhook to the other nudges it, and each shows all of
   const { repo, one, two } = await twoMachines({ more, env: { THE_LOOP_WEBHOOK_SECRET: "made-up" } });
   await one.start();
   const { webhookUrl } = await two.start();
+  await until(async () => (await two.client.health()).repos[0].polledAt);
   const [health] = (await one.client.health()).repos;
-  expect(health.polledAt).not.toBeNull();
   expect((await two.client.health()).repos).toEqual([health]);
 
   await repo.addWebhook(`${webhookUrl}/webhooks/github`, "made-up");
