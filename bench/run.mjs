@@ -22,6 +22,8 @@ const ROWS = {
   sources: "rows/sources.ts",
   machines: "rows/machines.ts",
   relay: "rows/relay.ts",
+  warm: "rows/warm.ts",
+  pause: "rows/pause.ts",
 };
 
 const { values, positionals } = parseArgs({ options: { write: { type: "boolean" } }, allowPositionals: true });

@@ -16,7 +16,7 @@ const WRITE_ARTIFACT = `mkdir -p docs/specs/issue-1; {
 
 /** The shop among 100,000 files in 5,000 folders, written straight into git. */
 function hugeRepository(box) {
-  const dir = box.repo(shop, "huge");
+  const dir = box.repo({ ...shop, ".the-loop/harness-config.yaml": "commands: { test: ls }\n" }, "huge");
   const files = Array.from(
     { length: 100_000 },
     (_, n) => `M 644 inline lib/${n % 50}/${n % 5000}/price-${n}.js\ndata <<END\nexport const price = ${n};\nEND\n`,

@@ -1,5 +1,7 @@
 import { posix } from "node:path";
 import picomatch from "picomatch";
+import { type Listed, visitTree } from "./git/listing.js";
+import type { Mirror } from "./git/mirror.js";
 import { MODE, type Objects } from "./git/objects.js";
 import { diff, edit, follow, isFile, resolve } from "./git/trees.js";
 import { within } from "./paths.js";
@@ -32,12 +34,9 @@ function pathsNamedIn(path: string, text: string): string[] {
   return imports.map((name) => posix.join(posix.dirname(path), name));
 }
 
-/** The base's agent files, with all that they link to, import or run. Such a path need not exist yet. */
-async function loadedFrom(objects: Objects, base: string, all: string[], instructions: string[]): Promise<string[]> {
-  const loaded = new Set([
-    ...all.filter((path) => isAgentFile(path)),
-    ...instructions.map((it) => posix.normalize(it)),
-  ]);
+/** The files `first`, with all that they link to, import or run. Such a path need not exist yet. */
+async function loadedFrom(objects: Objects, base: string, all: string[], first: string[]): Promise<string[]> {
+  const loaded = new Set(first.map((it) => posix.normalize(it)));
   for (const path of loaded) {
     const [target, entry] = await Promise.all([resolve(objects, base, path), follow(objects, base, path)]);
     if (!target) continue;
@@ -57,20 +56,28 @@ async function loadedFrom(objects: Objects, base: string, all: string[], instruc
  * `tree` holds just the files of `base` that an agent loads by itself or is told to read, and `changed` those that differ in `commit`.
  * `others` are the changed ones that are not known by their names.
  */
-export async function agentFilesOfBase(objects: Objects, commit: string, base: string, instructions: string[] = []) {
+export async function agentFilesOfBase(
+  mirror: Mirror,
+  objects: Objects,
+  commit: string,
+  base: string,
+  instructions: string[] = [],
+) {
   const baseTree = await objects.treeOf(base);
-  const all = await diff(objects, null, baseTree);
-  const loaded = await loadedFrom(
-    objects,
-    base,
-    all.map(({ path }) => path),
-    instructions,
-  );
+  const all = new Map<string, Listed>();
+  const byName: string[] = [];
+  await visitTree(mirror, baseTree, (entry) => {
+    all.set(entry.path, entry);
+    if (isAgentFile(entry.path)) byName.push(entry.path);
+  });
+  const loaded = await loadedFrom(objects, base, [...all.keys()], [...byName, ...instructions]);
   const isLoaded = (path: string) => isAgentFile(path) || loaded.some((it) => within(path, it) || within(it, path));
   const changed = (await diff(objects, await objects.treeOf(commit), baseTree))
     .map(({ path }) => path)
     .filter(isLoaded);
   const others = changed.filter((path) => !isAgentFile(path));
-  const files = all.filter(({ path }) => isAgentFile(path) || others.includes(path));
+  const files = [...byName, ...others]
+    .flatMap((path) => all.get(path) ?? [])
+    .map(({ bytes, mode, oid }) => ({ bytes, to: { mode, oid } }));
   return { tree: await edit(objects, objects.writeTree(new Map()), files), changed, others };
 }

@@ -15,12 +15,13 @@ import { isRepository } from "./git/address.js";
 import { identityOf, merge, nextTip, treeOfTip } from "./git/commits.js";
 import { blend, compare } from "./git/compare.js";
 import { changedFiles, fileDiff } from "./git/file-diff.js";
+import { visitTree } from "./git/listing.js";
 import { Mirror } from "./git/mirror.js";
 import { MODE } from "./git/objects.js";
 import { fetchWithTags, push } from "./git/remote.js";
 import { replay } from "./git/replay.js";
 import { search } from "./git/search.js";
-import { diff, follow, readText, resolve, withFiles, withFolderOf } from "./git/trees.js";
+import { follow, readText, resolve, withFiles, withFolderOf } from "./git/trees.js";
 import { itemPaths } from "./layout.js";
 import { itemAccess, type Sandbox } from "./sandbox.js";
 import { ownerOf, SetupResults } from "./setup/results.js";
@@ -88,8 +89,12 @@ function openWorkspace(options: WorkspaceOptions, site: Site): Workspace {
     list: (commit, folder) =>
       mirror.withObjects(async (objects) => {
         const entry = await follow(objects, commit, folder);
-        const found = entry?.mode === MODE.folder ? await diff(objects, null, entry.oid) : [];
-        return found.filter(({ to }) => to?.mode !== MODE.submodule).map(({ path }) => posix.join(folder, path));
+        const found: string[] = [];
+        if (entry?.mode !== MODE.folder) return found;
+        await visitTree(mirror, entry.oid, ({ mode, path }) => {
+          if (mode !== MODE.submodule) found.push(posix.join(folder, path));
+        });
+        return found;
       }),
     resolve: (commit, path) => mirror.withObjects((objects) => resolve(objects, commit, path)),
     digest: (commit, folder) => mirror.withObjects((objects) => withFolderOf(objects, commit, folder, null)),

@@ -37,7 +37,13 @@ export async function swapInAgentFiles(
   head: { commit: string; branch?: string },
   base: string,
 ): Promise<string[]> {
-  const { tree, changed, others } = await agentFilesOfBase(objects, head.commit, base, clone.mirror.site.instructions);
+  const { tree, changed, others } = await agentFilesOfBase(
+    clone.mirror,
+    objects,
+    head.commit,
+    base,
+    clone.mirror.site.instructions,
+  );
   await finishScript(runScript(clone, SWAP, linked, { TREE: tree }), others.join("\0"));
   await checkOut(clone, linked, { ...head, tree: head.commit, only: [] });
   return changed;

@@ -5,9 +5,9 @@ import type { Remote } from "../../engine/ports/workspace.js";
 import { LoopError, messageOf, Outage } from "../../errors.js";
 import { words } from "../words.js";
 import { isLocal, isWeb, parseAddress } from "./address.js";
-import { fields } from "./git.js";
+import { type Listed, visitTree } from "./listing.js";
 import type { Mirror } from "./mirror.js";
-import type { Objects } from "./objects.js";
+import { MODE, type Objects } from "./objects.js";
 import { fetchedRef, fetchRefs, remoteAt, runWithRemote, transferError } from "./remote.js";
 import { entryAt, FILE_LIMIT, isFile } from "./trees.js";
 
@@ -28,16 +28,15 @@ interface Source {
 
 /** Brings the submodules and LFS objects of `tree` into the mirror. */
 export async function fetchLinked(mirror: Mirror, objects: Objects, tree: string, from?: Source): Promise<Linked> {
-  const listing = fields(await mirror.git.run(["ls-tree", "-r", "-z", tree]));
-  const parse = (line: string) => ({
-    oid: line.slice(line.indexOf("\t") - 40, line.indexOf("\t")),
-    path: line.slice(line.indexOf("\t") + 1),
+  const attributes: Listed[] = [];
+  const links: Listed[] = [];
+  await visitTree(mirror, tree, (entry) => {
+    if (entry.mode === MODE.submodule) links.push(entry);
+    else if (isFile(entry) && /(^|\/)\.gitattributes$/.test(entry.path)) attributes.push(entry);
   });
-  const attributes = listing.filter((line) => /^100.*[\t/]\.gitattributes$/s.test(line)).map(parse);
   const texts = await Promise.all(attributes.map(({ oid }) => objects.blob(oid, FILE_LIMIT)));
   const lfs = texts.some((text) => /^[^#\n]*\sfilter=lfs\b/m.test(text?.toString() ?? ""));
   const linked: Linked = { submodules: [], lfs, attributes: attributes.length > 0 };
-  const links = listing.filter((line) => line.startsWith("160000")).map(parse);
   if (!lfs && !links.length) return linked;
 
   const site = await mirror.site.remote();

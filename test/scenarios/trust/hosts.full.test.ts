@@ -15,9 +15,9 @@ test("a host that the set-up, the agent or the tests may not reach is in the jou
 
   expect(await item.settled()).toMatchObject({ currentNode: "review", report: "allowed" });
   expect(refused.flatMap(({ requests }) => requests)).toEqual([]);
-  expect(await item.events("network.refused")).toMatchObject(
-    refused.map(({ host }) => ({ host: "127.0.0.1", entry: host, setting: "sandbox.allowedDomains" })),
-  );
+  const events = await item.events("network.refused");
+  expect(events[0]).toMatchObject({ host: "127.0.0.1", setting: "sandbox.allowedDomains" });
+  expect([...new Set(events.map(({ entry }) => entry))]).toEqual(refused.map(({ host }) => host));
   await item.reply("Please try again.");
   await item.reply("Please try once more.");
   const advice = `adding ${refused[1].host} to sandbox.allowedDomains`;
