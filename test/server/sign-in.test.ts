@@ -19,6 +19,7 @@ const stage = sharedStage({
     const signIn = { github: { clientId: OAUTH_APP.clientId } };
     return {
       repos: [repo.ref, blog.ref],
+      loops: { on: { plan: { repos: [repo.ref] }, ask: { repos: [repo.ref, blog.ref] } } },
       service: { port: await freePort(), publicUrl: PUBLIC_URL, operators: ["alice"], signIn },
       routing: { authorizedUsers: ["alice", "bob"] },
       env: { ...forge.env, THE_LOOP_CLIENT_SECRET: OAUTH_APP.clientSecret },

@@ -110,7 +110,14 @@ export function reads(deps: OperationDeps): Pick<Operations, Reads> {
       }
     },
 
-    loops: async () => deps.loopFiles.map(loopView),
+    async loops() {
+      const visible = (await caller.repos())?.map((repo) => repo.toLowerCase());
+      return deps.loopFiles.map(loopView).flatMap((loop) => {
+        const repos = visible && loop.on.repos?.filter((repo) => visible.includes(repo.toLowerCase()));
+        if (!repos) return loop;
+        return repos.length > 0 ? { ...loop, on: { ...loop.on, repos } } : [];
+      });
+    },
 
     async graph({ loop, workItem } = {}) {
       const walked = workItem && (await stateOf(deps, workItem)).arming?.loop;

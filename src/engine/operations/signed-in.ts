@@ -69,8 +69,11 @@ export function operationsForPeople(deps: OperationDeps, settings: { operators: 
     const isOperator = isAuthorized(account.login, account.forge, settings.operators);
     async function repos() {
       const readable = await Promise.all(deps.repos.map((repo) => canRead(repo, account)));
+      // No forge can say who may read a local ticket, or one in a tracker of its own.
       const local = isOperator ? await deps.localRepositories.repos() : [];
-      return [...deps.repos.filter((_, at) => readable[at]), ...local.map(({ repo }) => repo)];
+      const isVisible = (repo: string, at: number) =>
+        readable[at] || (isOperator && !deps.engine.ports.source(repo).codeHost);
+      return [...deps.repos.filter(isVisible), ...local.map(({ repo }) => repo)];
     }
     const caller: Caller = { account, isOperator, repos };
     const own = { ...deps, caller };
