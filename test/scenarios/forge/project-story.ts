@@ -63,7 +63,6 @@ export async function planToMerge(context, startTracker) {
   expect(await repo.file("main", "hi.js")).toBe("// Hello\n");
   expect([project.status(number), await project.labels(number)]).toEqual(["Done", ["loop:cleanup"]]);
   expect(project.shown(number).join()).not.toContain("<!--");
-  if (process.env.SHOW) console.log(project.shown(number).join("\n=====\n"), "\n=====PR\n", (await it.pull()).body);
 }
 
 /** `posting` matches the request that posts a comment. */
