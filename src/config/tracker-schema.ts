@@ -49,6 +49,10 @@ export const trackers = section({
     emailEnv: variable.default("JIRA_EMAIL").describe("The variable that holds the account's e-mail address."),
     tokenEnv: variable.default("JIRA_TOKEN").describe("The variable that holds its API token."),
   }),
+  linear: section({
+    url: url.default("https://api.linear.app").describe("The API's address."),
+    tokenEnv: variable.default("LINEAR_API_KEY").describe("The variable that holds the API key."),
+  }),
 });
 
 export type TrackerSettings = z.output<typeof trackers>;

@@ -5,11 +5,12 @@ import { gitea } from "./gitea/adapter.js";
 import { github } from "./github/adapter.js";
 import { gitlab } from "./gitlab/adapter.js";
 import { jira } from "./jira/adapter.js";
+import { linear } from "./linear/adapter.js";
 
 export type Kind = keyof TrackerSettings;
 
 /** Every service that the-loop can work on, under the name that refs and the config give it. */
-const adapters: { [K in Kind]: Adapter<TrackerSettings[K]> } = { github, gitea, gitlab, jira };
+const adapters: { [K in Kind]: Adapter<TrackerSettings[K]> } = { github, gitea, gitlab, jira, linear };
 
 export const KINDS = Object.keys(adapters) as Kind[];
 

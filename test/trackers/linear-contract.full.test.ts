@@ -1,0 +1,4 @@
+import { startLinear } from "../support/linear/index.js";
+import { projectContract } from "./project-contract.js";
+
+projectContract(startLinear);
