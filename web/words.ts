@@ -178,6 +178,8 @@ export const words = {
         nextStep: "Once it is mended, resume the work items that were escalated meanwhile.",
         nextTry: "with the next turn, and whenever this page is read",
       }),
+      disk: "The disk is full",
+      config: "Part of the config is not in force",
       dayLimit: (spent: string, limit: string) => ({
         title: "Today's limit is spent",
         cause: `${spent} of ${limit} is spent, so work items pause before their next turn.`,

@@ -15,7 +15,7 @@ test("a ticket is filed, shown and spoken on with no daemon", async () => {
   await cli(["comment", "#1", "-"], { cwd, input: "the-loop start" });
   await cli(["comment", "issue-1", "- [ ] design"], { cwd });
   const item = await json(["show", filed.ref]);
-  expect(Object.keys(item)).toEqual([...ITEM_KEYS, "comments"]);
+  expect(Object.keys(item)).toEqual([...ITEM_KEYS, "request", "verdicts", "evidence", "comments"]);
   expect(item).toMatchObject({ status: "waiting", currentNode: "phase-selection" });
   expect(item.comments.findLast(({ own }) => !own).body).toBe("- [ ] design");
 

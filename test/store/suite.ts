@@ -2,6 +2,7 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { openedSource } from "../../src/engine/ports/store.js";
 import { itemView } from "../../src/engine/present.js";
 import { step } from "../../src/process/step.js";
+import { createSessions } from "../../src/store/sessions.js";
 import { rulesOf } from "../engine/rig.js";
 import { scratch } from "../support/scratch.js";
 
@@ -150,6 +151,50 @@ export function storeSuite(database, restore) {
       items: [{ title: text }],
     });
     expect(await store.items({ offset: 0, limit: 1 })).toMatchObject({ total: 2, next: 1 });
+  });
+
+  test("lists, counts and events hold only the repositories that are asked for", async () => {
+    const { store } = await open();
+    const post = "github:acme/blog#12";
+    const asks = { kind: "question", summary: "Why?", since: "2026-01-01T00:00:00.000Z" };
+    for (const ref of [A, B, post]) {
+      await store.receive([input(ref, 1)]);
+      await store.advance(ref, (state, next) =>
+        deciding({ events: [{ type: "said" }], item: { ...itemView(state, next.at), asks } })(state, next),
+      );
+    }
+    const list = (query) => store.items({ offset: 0, limit: 5, ...query });
+    expect(await list({ within: [] })).toMatchObject({ total: 0, counts: { unarmed: 0, needsMe: 0 } });
+    expect(await list({ search: "issue-12 BLOG" })).toMatchObject({ items: [{ ref: post }], counts: { needsMe: 1 } });
+    expect(
+      await list({ within: ["github:acme/shop"], needsMe: true, needsCaller: ({ ref }) => ref !== A }),
+    ).toMatchObject({ total: 1, items: [{ ref: B }], counts: { unarmed: 2, needsMe: 1 } });
+    const query = { within: ["github:acme/blog"], types: ["said"], after: 0, limit: 5 };
+    expect(await store.events(query)).toMatchObject([{ ref: post }]);
+  });
+
+  test("a notification that was given up can be sent again or dismissed, and no other effect sent again", async () => {
+    const { store } = await open();
+    await queue(store, { effects: [post(1), { key: 2, effect: { type: "notify" } }] });
+    for (const lane of ["output", "notify"])
+      await store.finish(await store.claim(A, lane), { outcome: "failed", error: "No.", deliveries: [] });
+    expect([await store.retryNotification(A, 1), await store.retryNotification(A, 2)]).toEqual([false, true]);
+    expect([await store.dismissEffect(A, 1), await store.dismissEffect(A, 2)]).toEqual([true, false]);
+    expect((await store.totals()).failing).toEqual([]);
+    expect(await store.claim(A, "notify")).toMatchObject({ key: 2 });
+  });
+
+  test("a session holds for every process that opens the store, until it expires or is ended", async () => {
+    const shared = await database();
+    const first = await openIn(shared);
+    const account = { forge: "gitea", login: "alice" };
+    const lasting = await createSessions(first.db).begin(account, 3600);
+    const expired = await createSessions(first.db).begin(account, 0);
+    await first.close();
+    const sessions = createSessions((await openIn(shared, first.box)).db);
+    expect([await sessions.accountOf(lasting), await sessions.accountOf(expired)]).toEqual([account, null]);
+    await sessions.end(lasting);
+    expect(await sessions.accountOf(lasting)).toBeNull();
   });
 
   test("a store from a newer release is refused", async () => {

@@ -14,11 +14,13 @@ export interface Trouble {
 }
 
 /** What holds work up or puts it at risk, apart from failing effects. */
-export function troublesOf({ sandbox, spend, repos }: Health): Trouble[] {
+export function troublesOf({ sandbox, disk, config, spend, repos }: Health): Trouble[] {
   const said = words.health.troubles;
   const troubles: Trouble[] = [];
   if (sandbox.kind === "none") troubles.push(said.noSandbox);
   else if (sandbox.problem) troubles.push(said.sandbox(sandbox.problem));
+  if (disk.problem) troubles.push({ title: said.disk, cause: disk.problem });
+  if (config.problems.length > 0) troubles.push({ title: said.config, cause: config.problems.join(" ") });
   if (spend.usdPerDay !== null && (spend.usdToday ?? 0) >= spend.usdPerDay) {
     const midnight = new Date(new Date().setUTCHours(24, 0, 0, 0)).toISOString();
     troubles.push({ ...said.dayLimit(usd(spend.usdToday ?? 0), usd(spend.usdPerDay)), nextTry: { at: midnight } });

@@ -6,7 +6,7 @@ import type { ActProps } from "../act/use-answer.js";
 import { mediaStore, useStore } from "../data/store.js";
 import { POLL_MS, useRead } from "../data/use-read.js";
 import { Diff } from "../review/diff.js";
-import { EvidenceCard } from "../review/evidence.js";
+import { EvidenceCard, hasEvidence } from "../review/evidence.js";
 import { type DiffProps, useArtifacts, useChanges } from "../review/material.js";
 import { Icon } from "../ui/icon.js";
 import { Empty, Loaded } from "../ui/states.js";
@@ -87,7 +87,7 @@ function ItemView({ item, next }: { item: ItemDetail; next: Item | undefined }) 
         <Controls {...props} />
       </Heading>
       <div className={`item ${graph && !narrow ? "with-graph" : ""}`}>
-        {item.evidence && <EvidenceCard evidence={item.evidence} onShow={(path) => choose("diff", { path })} />}
+        {hasEvidence(item) && <EvidenceCard evidence={item.evidence} onShow={(path) => choose("diff", { path })} />}
         <ActionPanel {...props} />
         <Tabs<Tab>
           label="Views of this work item"

@@ -22,7 +22,7 @@ function triggersOf({ keyword, label, assigned, schedule, opened, repos }: LoopE
 function Steps({ name }: { name: string }) {
   const graph = useRead(["slow", "graph", name], (operations) => operations.graph({ loop: name }));
   return (
-    <div className="rail">
+    <div className="card padded stack">
       <h2>{loopName(name)} loop</h2>
       <Loaded query={graph}>{(data) => <LoopGraph key={name} graph={data} />}</Loaded>
     </div>

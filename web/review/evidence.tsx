@@ -62,6 +62,14 @@ function Tests({ tests }: Pick<Evidence, "tests">) {
   );
 }
 
+/** That nothing was found is worth saying only to someone who is asked to accept the code. */
+export function hasEvidence({ evidence, asks, underReview }: ItemDetail): boolean {
+  const isCodeUnderReview = (asks?.kind === "approval" || asks?.kind === "review") && underReview.length === 0;
+  return (
+    isCodeUnderReview || evidence.tests.result !== "not-run" || evidence.cautions.length + evidence.findings.length > 0
+  );
+}
+
 /** What the daemon found out by itself about the commit, worst first. */
 export function EvidenceCard({ evidence, onShow }: { evidence: Evidence; onShow: (path: string) => void }) {
   const { commit, tests, cautions, findings } = evidence;
