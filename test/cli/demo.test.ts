@@ -4,11 +4,13 @@ import { expect, test } from "vitest";
 import { theLoop } from "../support/daemon.js";
 import { scratch } from "../support/scratch.js";
 
-test("the demo walks the work item loop: a gate sends work back, and check names who skipped what", async () => {
+test("the demo walks the work item loop: a weakened test is called out, a blocker goes back, and check names who skipped what", async () => {
   const box = scratch();
   const { code, stdout, stderr } = await theLoop(box).cli(["demo"], { env: { TMPDIR: box.root } });
   expect(code, stderr).toBe(0);
   expect(stderr).toMatch(/agent +scripted.*http:\/\/127\.0\.0\.1.*Tests fail.*Tests pass/s);
+  expect(stderr).toMatch(/Caution: The base's tests fail.*critic-review found a blocker.*Blocker, fixed/s);
+  expect(stderr + stdout).not.toContain("the-loop-result");
   // Its testing plan was approved, and then only had its boxes ticked and its results added.
   expect(stderr).toMatch(/approval.*Loop: /is);
   expect(stderr).not.toContain("Changed after approval");

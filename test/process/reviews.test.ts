@@ -52,7 +52,9 @@ describe("a panel", () => {
       { by: "security", ...MINOR, state: "open" },
       { by: "correctness", ...BLOCKER, state: "fixed" },
     ]);
-    expect(item.lastPost).toMatch(/\*\*Minor\*\* \(security, `cart.js:3`\).*\n.*Blocker, fixed/);
+    expect(item.lastPost).toMatch(
+      /\*\*Minor\*\* \(security, `cart.js:3`\)\n {4}> This name misleads.\n.*Blocker, fixed/,
+    );
   });
 
   test.each([1, 3])("after round %i it escalates, and resuming sends the work back", (rounds) => {

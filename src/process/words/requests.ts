@@ -54,7 +54,7 @@ export function request(draft: StepDraft): string {
       ? `Under review: the files in the operator's checkout, as they stand now (snapshot ${short(draft.tip.commit)}).`
       : hasWork
         ? `Under review: commit ${short(draft.tip.commit)}${where}.`
-        : `No file was changed, as of commit ${short(draft.tip.commit)}.`,
+        : `No ${gate.shown?.files.length ? "code" : "file"} was changed, as of commit ${short(draft.tip.commit)}.`,
     cautions.length > 0 &&
       `**Read the ${cautions.length > 1 ? `${cautions.length} cautions` : "caution"} below before you answer.**`,
     report && !isReportPosted && quotation(report, 20_000),

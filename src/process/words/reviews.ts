@@ -1,4 +1,5 @@
-import { cut, inline } from "../../reading/inert.js";
+import { oneLine } from "../../reading/characters.js";
+import { cut } from "../../reading/inert.js";
 import { isDocumentation } from "../evidence/paths.js";
 import type { Finding } from "../facts.js";
 import { findingsOf, type ReviewRecord, unreviewed } from "../state/reviews.js";
@@ -13,6 +14,8 @@ export const NO_VERDICT = "gave no verdict";
 export const blockersRemain = (rounds: number): string =>
   `Blockers are still open after ${rounds === 1 ? "the review" : `${rounds} rounds of review`}. Resuming goes on with the work. If a finding is wrong, say why as you resume, and its reviewer will look again.`;
 
+const indented = (text: string) => text.replace(/^(?=.)/gm, "  ");
+
 const placeOf = ({ file, line }: Finding) => file && `${file}${line ? `:${line}` : ""}`;
 
 /** Plain text, for an agent or the journal. */
@@ -24,7 +27,7 @@ function findingText(finding: Finding & { by: string; state?: string }, longest:
   const kind = severity === "blocker" ? "Blocker" : "Minor";
   const place = placeOf(finding)?.slice(-150);
   const label = state === "fixed" ? `${kind}, fixed` : `**${kind}**`;
-  return `${label} (${by}${place ? `, ${code(place)}` : ""}): ${inline(cut(text, longest))}`;
+  return `${label} (${by}${place ? `, ${code(place)}` : ""})\n${indented(quotation(cut(oneLine(text), longest)))}`;
 }
 
 /** A verdict is as likely to close a report as to open it. */
@@ -41,7 +44,6 @@ export function reviewItems(reviews: ReviewRecord[]): string[] {
     .slice(0, MOST_LISTED)
     .map((finding) => findingText(finding, finding.state === "open" ? 600 : 200));
   const more = findings.length > MOST_LISTED && `and ${findings.length - MOST_LISTED} more, in \`the-loop show\``;
-  const indented = (text: string) => text.replace(/^(?=.)/gm, "  ");
   // What no reviewer saw has a caution, unless it is only documentation.
   const cautioned = unreviewed(reviews).filter((path) => !isDocumentation(path));
   const staleOf = ({ changedSince }: ReviewRecord) => changedSince.filter((path) => !cautioned.includes(path));
