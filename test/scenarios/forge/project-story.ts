@@ -81,7 +81,7 @@ export async function killOnSharedAccount(context, startTracker, posting) {
   const { comments } = await it.becomes("paused", "review");
   expect(comments.filter(({ own }) => !own).map(({ body }) => body)).toEqual(["the-loop do", "the-loop pause"]);
   expect(project.shown(it.number)).toHaveLength(comments.length);
-  expect(project.shown(it.number).filter((text) => text.startsWith("the-loop:"))).toHaveLength(1);
+  expect(project.shown(it.number).filter((text) => /^the-loop: /m.test(text))).toHaveLength(1);
 }
 
 export async function chooseByList(context, startTracker) {
