@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { story } from "../support/walk.js";
-import { SPEC_CHAIN } from "../support/walk-work.js";
+import { at, SPEC_CHAIN } from "../support/walk-work.js";
 import { PULL } from "../support/walk-world.js";
 
 const OWN = "<!-- the-loop:agent-comment -->";
@@ -13,6 +13,11 @@ const atApproval = () =>
   story()
     .start(...SPEC_CHAIN)
     .approveUntil("human-approval");
+const atPlansApproval = () =>
+  story()
+    .agent("plan", { write: { [at("plan.md")]: "Add one line.\n" } })
+    .say("the-loop plan")
+    .say("approved");
 
 /** What people could see change: the branch, the pull request's text, the comments and the bill. */
 const seenOf = ({ seen }) => ({
@@ -32,6 +37,7 @@ describe("a turn that changes nothing", () => {
     ["a question at the ad-hoc review", atReview, "work", "Why a map?"],
     ["a question at an approval", atApproval, "human-approval", "Why a map?"],
     ["a declined request for changes", atApproval, "implementation", "Changes requested: use a list"],
+    ["a declined request for changes, after a panel", atPlansApproval, "build", "Changes requested: use a list"],
   ])("pushes nothing and is answered once, where it was asked: %s", (_, reach, node, comment) => {
     const item = reach().agent(node, answers("A map keeps the order."));
     const [before, stood] = [seenOf(item), item.stands];
@@ -132,6 +138,7 @@ describe("an inline comment", () => {
 describe.each([
   ["the ad-hoc loop", atReview, "work", "review"],
   ["the work item loop", atApproval, "implementation", "human-approval"],
+  ["the plan loop", atPlansApproval, "build", "approval"],
 ])("after one approval in %s, a second reviewer", (_, reach, work, gate) => {
   test("who asks for more gets it, and the change is reviewed again", () => {
     const item = reach().review("approved").say("please add a test", onPull("bob"));

@@ -8,7 +8,6 @@ import type { ItemState } from "../../process/state/item.js";
 import { openFindings } from "../../process/state/reviews.js";
 import { contextBlock } from "../../process/words/context.js";
 import { askAgainForBlock, reviewerPrompt } from "../../process/words/reviewer-prompt.js";
-import { ticketText } from "../../reading/inert.js";
 import { words } from "../words.js";
 import { spentBudget } from "./budget.js";
 import type { EffectContext } from "./context.js";
@@ -16,8 +15,6 @@ import { setupFault } from "./conversation.js";
 import { readMessage } from "./last-message.js";
 import { instructionFiles } from "./repository-files.js";
 import { whatWasSaid } from "./what-was-said.js";
-
-const REMARKS_TOLD = 15;
 
 type Turn = EffectOf<"turn">;
 
@@ -30,7 +27,7 @@ export async function panel(context: EffectContext, effect: Turn, seats: PanelSe
   const { node, tip } = effect;
   // A read-only loop may be looking at a stranger's code, of which nothing is run unasked.
   const setup = state.arming?.loop?.workspace === "read-only" ? null : branchInfo.config.commands.setup;
-  const said = await whatWasSaid(context, { messages: [], isNew: true, fresh: true });
+  const said = await whatWasSaid(context, { messages: [], isNew: true, fresh: true, isPanel: true });
   const shared = await sharedMaterial(context, effect);
   /** What this panel has used, which the item's state does not show yet. */
   const used = { turns: 0, usd: 0 };
@@ -110,15 +107,10 @@ async function sharedMaterial(context: EffectContext, { node, tip }: Turn) {
   const approved: Record<string, string | null> = {};
   for (const [name, at] of Object.entries(state.approvals.files))
     Object.assign(approved, await context.specFiles([name], at));
-  const remarks = (await ports.store.thread(state.ref))
-    .filter(({ own, at }) => !own && at > (state.arming?.at ?? ""))
-    .slice(-REMARKS_TOLD)
-    .map(({ author, body }) => ({ author, body: ticketText(body).trim() }));
   return {
     node: nodeOf(loop, node),
     context: contextBlock(ports.rules, state),
     instructions: await instructionFiles(context),
-    remarks,
     approved,
     documents: await context.specFiles(reviewedNode(loop, node)?.produces ?? [], tip),
     changed: (await changedSince(context, branchInfo.baseCommit, tip.commit)) ?? [],

@@ -28,6 +28,8 @@ interface Audience {
   isNew: boolean;
   /** It is meant to have missed what was said since the item was armed. */
   fresh: boolean;
+  /** Though fresh, it gets what people have said since, and still none of the author's reports. */
+  isPanel?: boolean;
 }
 
 /** The part of a prompt that holds people's words, with what they linked and uploaded. With `mayWait`, an outage is thrown. */
@@ -40,7 +42,7 @@ export async function whatWasSaid(
   const { arming, discussion, ref } = state;
   const remarks = audience.messages.filter((message) => message.kind === "remark");
   const news = remarks.map(({ text }) => text);
-  const thread = audience.isNew ? await recall(context, audience.fresh, news) : [];
+  const thread = audience.isNew ? await recall(context, audience, news) : [];
   const earlier = audience.isNew ? discussion.background.linked : [];
   const known = [
     refOf(ref).thread,
@@ -86,7 +88,7 @@ async function fitted(context: EffectContext, quotes: Quote[]): Promise<string[]
 }
 
 /** What a new conversation has missed: what was written before the item was armed and, if work has begun, since. */
-async function recall({ ports, state }: EffectContext, fresh: boolean, news: string[]) {
+async function recall({ ports, state }: EffectContext, { fresh, isPanel }: Audience, news: string[]) {
   const { arming, agent, stateFile, posted, discussion } = state;
   const isPartWay = !fresh && (agent.hasRun || stateFile.decisions.arming?.replaces);
   const stored = (await ports.store.thread(state.ref)).filter(({ id }) => id !== posted.statusComment.id);
@@ -94,7 +96,10 @@ async function recall({ ports, state }: EffectContext, fresh: boolean, news: str
   const { comments } = discussion.background;
   const theirs = stored.filter(
     ({ id, own, at, body }) =>
-      !own && !isTooLong(body) && (isPartWay || at <= (arming?.at ?? "")) && !comments.some((known) => known.id === id),
+      !own &&
+      !isTooLong(body) &&
+      (isPartWay || isPanel || at <= (arming?.at ?? "")) &&
+      !comments.some((known) => known.id === id),
   );
   const isOnlyCommand = (text: string) => {
     const command = readCommand(text, ports.rules.keywords);

@@ -36,10 +36,8 @@ interface ReviewAssignment {
   reviewer: string;
   context: string;
   instructions: string[];
-  /** The ticket, and what was said before the item was armed. */
+  /** The ticket, and what authorized people have said. */
   said: string;
-  /** What authorized people have said since. */
-  remarks: { author: string | null; body: string }[];
   /** Files of the spec folder by name: as a person approved them, and those that are under review. */
   approved: Record<string, string | null>;
   documents: Record<string, string | null>;
@@ -52,7 +50,7 @@ interface ReviewAssignment {
 
 /** For a panel. It holds none of the author's reports, and no part of the diff. */
 export function reviewerPrompt(assignment: ReviewAssignment): string {
-  const { state, node, reviewer, instructions, remarks, approved, documents, changed, cautions, earlier } = assignment;
+  const { state, node, reviewer, instructions, approved, documents, changed, cautions, earlier } = assignment;
   const files = (texts: Record<string, string | null>, role: string) =>
     Object.entries(texts).map(([name, text]) => text && `## ${name}, ${role}\n${data(text, 30_000)}`);
   return paragraphs(
@@ -62,8 +60,6 @@ export function reviewerPrompt(assignment: ReviewAssignment): string {
     instructions.length > 0 && `Read these first: ${instructions.join(", ")}`,
     assignment.said,
     ...files(approved, "as a person approved it"),
-    remarks.length > 0 &&
-      `## What people have said since\n${data(paragraphs(...remarks.map(({ author, body }) => `${author}:\n${cut(body, 3000)}`)))}`,
     ...files(documents, "which is under review"),
     changed.length > 0 &&
       `## The change\nIt is \`git diff ${short(state.branch.info?.baseCommit ?? "")} HEAD\`, in these files:\n${data(lines(...changed), 6000)}`,

@@ -22,7 +22,8 @@ describe("with room for every reviewer", () => {
       ...planRules(),
     ]);
     expect(lastWords(await it.say("the-loop plan"))).toContain("> Add hi.js, and a test of it.");
-    const item = await it.say("Go ahead.");
+    const aside = `Nit: ${"keep it short, ".repeat(300)}to the end.`;
+    const item = await it.say(`Go ahead.\n\n${aside}`);
     expect(stands(item)).toBe("waiting at approval");
     expect(item.evidence).toMatchObject({
       cautions: [],
@@ -32,6 +33,7 @@ describe("with room for every reviewer", () => {
 
     const [first, second] = await promptsOf(it, "correctness");
     expect(first).toMatch(/Say hello.*Add hi.js, and a test of it/s);
+    expect(first).toContain(aside);
     expect(first).not.toContain("Greet the visitor");
     expect(second).toMatch(/Attend to what changed since.*hi\.js.*It greets nobody by name/s);
 
