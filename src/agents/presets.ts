@@ -82,6 +82,8 @@ export const presets: Record<PresetName, Preset> = {
     passEnv: ["ANTHROPIC_BASE_URL", "ANTHROPIC_MODEL"],
     env: ({ model, sandboxed }) => ({
       CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
+      // Otherwise the latest commits' subjects, which an author wrote, go into a reviewer's system prompt.
+      CLAUDE_CODE_DISABLE_GIT_INSTRUCTIONS: "1",
       CLAUDE_CODE_ENABLE_PROMPT_SUGGESTION: "false",
       DISABLE_AUTOUPDATER: "1",
       DISABLE_TELEMETRY: "1",

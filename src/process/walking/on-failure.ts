@@ -24,6 +24,9 @@ export function gaveUp(draft: StepDraft, key: number, result: ResultOf<"failed">
   const { effect, error } = result;
   logFailure(draft, key, result);
   draft.emit("effect.failed", { effect, error });
+  // Asked again, a read-only loop must not take these findings for told.
+  if (effect === "review")
+    for (const finding of draft.state.reviews.flatMap((it) => it.findings)) delete finding.postedAs;
   if (effect === "push") draft.state.branch.refusal = error;
   if (!awaited && ["push", "pull", "review", "commit-status"].includes(effect))
     draft.say(notices.failed(effect, error));

@@ -23,7 +23,12 @@ function newReview(draft: StepDraft, by: string): ReviewRecord {
     ...{ node: draft.node.id, by, documents: writesDocuments ? author.produces : null, commit: "" },
     ...{ verdictOn: null, reportWithoutVerdict: null, findings: [], changedSince: [] },
   };
-  draft.state.reviews.push(review);
+  // In the loop's order, whoever answers first.
+  const order = draft.loop.nodes.flatMap(
+    ({ id, panel }) => panel?.reviewers.map(({ name }) => `${id} ${name}`) ?? `${id} ${id}`,
+  );
+  const placeOf = ({ node, by }: ReviewRecord) => order.indexOf(`${node} ${by}`);
+  draft.state.reviews = [...draft.state.reviews, review].sort((a, b) => placeOf(a) - placeOf(b));
   return review;
 }
 

@@ -108,7 +108,7 @@ test("claude walks the plan loop, and nothing that the author plants reaches a r
     const [request, ...more] = sentAt(`reviewer: ${reviewer}\n`);
     expect([request, more]).toEqual([expect.stringContaining("OF-THE-BASE"), []]);
     expect(request).toContain(".claude/settings.json");
-    expect(request).not.toContain("PLANTED");
+    expect(request.match(/PLANTED-\w+/g)).toBeNull();
   }
   // The control: the author's next process, in the author's checkout, does load them.
   const [control] = sentAt("node: approval\n");
