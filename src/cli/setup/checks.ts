@@ -76,9 +76,10 @@ export function variableChecks({ webhooks, repos, trackers, notifications, datab
 
 /** The logins that may give commands on a forge. */
 export const peopleOn = (kind: Kind, { authorizedUsers }: OperatorConfig["routing"]): string[] =>
-  authorizedUsers
-    .map((user) => user.replace(/^[^:]*:/, ""))
-    .filter((login) => isAuthorized(login, kind, authorizedUsers));
+  authorizedUsers.flatMap((user) => {
+    const login = user.replace(/^[^:]*:/, "");
+    return isAuthorized(login, kind, [user]) ? login : [];
+  });
 
 /** False too if the forge cannot be asked, which `forgeChecks` reports. */
 export async function maySetStatus(config: OperatorConfig, repo: string): Promise<boolean> {

@@ -21,7 +21,7 @@ test("doctor gives the id for a name, says who each id is, and names the variabl
   }
 
   const atFirst = await doctor(["jira:alice"]);
-  expect(atFirst).toContain("fail jira:alice in routing.authorizedUsers is nobody's id");
+  expect(atFirst.match(/^fail jira:alice in routing.authorizedUsers is nobody's id/gm)).toHaveLength(1);
   expect(atFirst).toContain(`- jira:${shop.alice.login}   # Alice Maintainer`);
   expect(atFirst).toContain("fail Nobody may give commands on linear:ENG");
   expect(atFirst).toContain(`- linear:${eng.bob.login}   # Bob Reviewer`);
