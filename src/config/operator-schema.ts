@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { presetNames } from "../agents/presets.js";
 import { isInner } from "../process/catalog.js";
-import { OTHER_CI_FILES } from "./ci-files.js";
+import { OTHER_CI_FILES } from "../process/ci-files.js";
 import { section, text, url, variable } from "./keys.js";
 import { shippedLoops } from "./loops/shipped.js";
 import { triggerKeys } from "./loops/triggers-schema.js";

@@ -178,6 +178,12 @@ function problemsOf(issue: z.core.$ZodIssue, schema: z.ZodType): Problem[] {
     )
     .flatMap((path) => path.slice(-1));
   return issue.keys.slice(0, MAX_PROBLEMS).map((key) => {
+    // Inside { }, a comma ends a value, and the words after it are read as a key.
+    if (key.includes(" ") && issue.input?.[key] === null)
+      return {
+        path: [...issue.path, key],
+        message: "is read as a key. Put quotes around the text that holds the comma before it",
+      };
     const sibling = nearest(key, siblings) ?? "";
     const misplaced =
       distance(key, sibling) > 1 &&

@@ -78,7 +78,14 @@ export function reloading(env: NodeJS.ProcessEnv, named?: string): () => Setting
     const before = new Map([dir, ...(settings?.catalog.sources ?? [])].map((path) => [path, stampOf(path)]));
     const catalog = loadCatalog(config, loopFilesIn(dir), settings?.catalog.entries);
     stamps = new Map([dir, ...catalog.sources].map((path) => [path, before.get(path) ?? stampOf(path)]));
-    settings = { config, catalog, problems: [...problems, ...Object.values(catalog.mistakes).flat()] };
+    const ofLoops = Object.entries(catalog.mistakes).map(([file, mistakes]) => {
+      const isKept = catalog.entries.some((entry) => entry.file === file);
+      return [
+        ...mistakes,
+        isKept ? "The last good version of that loop stays in force." : "That loop is left out.",
+      ].join("\n");
+    });
+    settings = { config, catalog, problems: [...problems, ...ofLoops] };
     return settings;
   };
 }

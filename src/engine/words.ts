@@ -33,7 +33,7 @@ export const words = {
   noVerdict: (reviewer: string, problem: string) =>
     `The ${reviewer} reviewer gave no verdict, though asked twice. ${problem}`,
   setupFailed: (command: string, output: string) =>
-    `The set-up command \`${command}\` failed. Mend commands.setup in .the-loop/harness-config.yaml, or pass what it needs with sandbox.passEnv. Its output ended:\n\n${output.slice(-2000)}`,
+    `The set-up command \`${command}\` failed. Mend commands.setup in .the-loop/harness-config.yaml, or give it what it needs with sandbox.passEnv, allowedDomains or registries. Its output ended:\n\n${output.slice(-2000)}`,
   checkoutGone: "the checkout is gone",
   notCaptured: (error: unknown) => `The turn's work could not be committed: ${messageOf(error)}`,
   budget: {

@@ -1,5 +1,5 @@
 import { LANES } from "./effects.js";
-import { END, findNode, isPassed, type Loop, nodeOf, path, position } from "./loop.js";
+import { END, findNode, isPassed, type Loop, lastGate, nodeOf, path, position } from "./loop.js";
 import { approvedSoFar, everyApprover } from "./quorum.js";
 import { refOf } from "./ref.js";
 import { declaredSkip, runs } from "./skips.js";
@@ -64,7 +64,7 @@ function summaryOf({ kind, files }: Gate, loop: Loop, stateFile: StateFile): str
   const names = files
     .filter((name) => !isAlternative(name) && !isSkipped(name))
     .map((name) => name.replace(".md", "").replace("-", " "));
-  return `Approve the ${names.join(" and the ") || "finished work"}, or request changes`;
+  return `Approve the ${names.join(" and the ") || (lastGate(loop)?.id === stateFile.currentNode ? "finished work" : "work so far")}, or request changes`;
 }
 
 export function askOf(state: ItemState) {

@@ -95,7 +95,7 @@ export const words = {
   badReport: (problem: string) =>
     `${problem} Correct commands.report in ${REPO_CONFIG_FILE}, or take it out to judge by the exit code.`,
   failed: (command: string, output: string) =>
-    `\`${command}\` failed on a clean copy, which has none of the files that git ignores. Fix it, or correct the commands in ${REPO_CONFIG_FILE}. If it works in your shell, add the folders that it needs to sandbox.read and the variables to sandbox.passEnv.\n${output}`,
+    `\`${command}\` failed on a clean copy, which has none of the files that git ignores. Fix it, or correct the commands in ${REPO_CONFIG_FILE}. If it works in your shell, add the folders that it needs to sandbox.read, the variables to sandbox.passEnv, and a package mirror to sandbox.registries.\n${output}`,
 
   healthy: "Everything that was checked works.",
   unhealthy: (count: number) => `${count} ${count === 1 ? "check" : "checks"} failed.`,

@@ -107,6 +107,7 @@ export function decide(draft: StepDraft): void {
   }
   const by = !goesBack && gate.approvers ? quorumWords.approvedBy(approvedSoFar(gate)) : latest.by;
   if (goesBack) delete gate.request?.approvedBy;
+  else if (approvedSoFar(gate).length > 1) draft.say(quorumWords.met(approvedSoFar(gate)), latest.thread);
   leave(draft, verdict.outcome, `${verdict.outcome} by ${by} at ${gate.request?.commit.slice(0, 7)}`);
   if (goesBack && gate.request?.posted) allowReturn(state, origin);
   for (const reply of unanswered) hearAfterCompletion(draft, reply);

@@ -16,7 +16,7 @@ import { withAttachments } from "../words/people.js";
 import { keepQuietly, passOnQuietly } from "./gate-decide.js";
 import { obey } from "./on-command.js";
 import { followsPull, hearAfterCompletion } from "./on-pull-request.js";
-import { closesThread, holdsVerdict, isForOthers, isOnlyYes, isSmallTalk, replyOfReview } from "./remarks.js";
+import { closesThread, holdsVerdict, isForOthers, isOnlyYes, isSmallTalk, isThanks, replyOfReview } from "./remarks.js";
 import { returnOf } from "./unchanged-work.js";
 
 export function hearComment(draft: StepDraft, said: Said): void {
@@ -136,7 +136,9 @@ export function hear(draft: StepDraft, reply: Reply): void {
     keepQuietly(draft, reply);
     const meantAsAnswer = listsNodes(draft.loop, reply.text) || readApproval(reply.text).reading === "approved";
     if (meantAsAnswer) draft.say(notices.notSigned(draft), reply.thread);
-  } else if (state.gate) state.gate.replies.push(reply);
+  } else if (state.gate?.kind === "approval" && !reply.verdict && !holdsVerdict(reply) && isThanks(reply))
+    note(draft, reply, "no-request");
+  else if (state.gate) state.gate.replies.push(reply);
   // A yes is for the request that stands, should the work come back to it unchanged.
   else if (leftGate && isOnlyYes(reply) && state.position.next !== "question") leftGate.replies.push(reply);
   else {

@@ -15,7 +15,7 @@ export function reported(draft: StepDraft, message: string): void {
   for (const label of labels) draft.send({ type: "label", thread: draft.ownThread, label, ours: [] });
   if (asked.length > 0) draft.emit("labels.set", { labels, refused });
   state.agent.report = report;
-  draft.say(readOnlyWords.report(report, labels, refused.length));
+  if (state.arming) draft.say(readOnlyWords.report(state.arming, report, labels, refused.length));
 
   const wasAskedMore = state.agent.pending.some((message) => message.kind === "remark" && !message.quiet);
   if (wasAskedMore) draft.go("turn");

@@ -31,6 +31,10 @@ export const isSmallTalk = ({ text, whole, inline }: Reply): boolean =>
   !/\b(?:yes|yep|yeah|ok(?:ay)?|sure|please)\b/i.test(text) &&
   readAdhocReply(`Done.\n\n${text}`).reading === "done";
 
+/** Praise may be meant as a yes, and is asked about. Thanks alone is not. */
+export const isThanks = (reply: Reply): boolean =>
+  isSmallTalk(reply) && /^\W*(?:many )?(?:thanks?|thx|ty|cheers)\b[^,.!;\n]{0,30}\W*$/i.test(ownText(reply.text));
+
 export function isForOthers(draft: StepDraft, reply: Reply): boolean {
   const { ticket, discussion } = draft.state;
   const named = addressees(reply.text);

@@ -1,6 +1,6 @@
 import { cut, inline } from "../../reading/inert.js";
 import { cautionsOf } from "../evidence/summary.js";
-import { hasReviewer } from "../loop.js";
+import { hasReviewer, nodeOf } from "../loop.js";
 import { declaredSkips } from "../skips.js";
 import { progressOf } from "../status.js";
 import type { StepDraft } from "../step-draft.js";
@@ -24,7 +24,13 @@ export function account(draft: StepDraft): string {
   const by = person(arming?.by ?? "");
   if (draft.isRelay)
     return bullets([`Armed by ${by} with the process switched off: no tests or reviews were run by the-loop`]);
-  const forcedPast = progressOf(draft.loop, draft.state).filter(({ state }) => state === "forced");
+  const progress = progressOf(draft.loop, draft.state);
+  const forcedPast = progress.filter(({ state }) => state === "forced");
+  const passed = progress.flatMap(({ node, state, note }) =>
+    state === "passed" ? { ...nodeOf(draft.loop, node), note } : [],
+  );
+  const commands = passed.flatMap(({ run }) => run ?? []);
+  const gates = passed.filter(({ gate, when }) => gate && when);
   const skippers = new Map<string, string[]>();
   for (const [id, { by, via, reason }] of declaredSkips(stateFile, draft.loop)) {
     const who = `${person(by)} (via ${via}${reason && `: ${inline(cut(reason, 300))}`})`;
@@ -32,6 +38,8 @@ export function account(draft: StepDraft): string {
   }
   return bullets([
     ...evidenceLines(draft),
+    commands.length > 0 && `**Commands passed:** ${codes(commands)}`,
+    ...gates.map(({ id, note }) => `**Gate \`${id}\`:** ${person((note ?? "").replaceAll("@", ""))}`),
     `**Loop:** \`${stateFile.loop}\`, chosen by ${by}${hasReviewer(draft.loop) ? "" : ". No automated review ran"}`,
     ...[...skippers].map(([who, ids]) => `**Skipped** by ${who}: ${codes(ids)}`),
     ...stateFile.forced.map(

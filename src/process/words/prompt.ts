@@ -1,16 +1,18 @@
 import { cut, fenced } from "../../reading/inert.js";
+import { OTHER_CI_FILES } from "../ci-files.js";
 import type { FileChange } from "../facts.js";
 import { filesFor, onlySkippedNodesWrite } from "../hooks/artifacts.js";
 import { exitHooks } from "../hooks/exit.js";
-import type { HookCall, Loop, LoopNode } from "../loop.js";
+import { backEdge, type HookCall, type Loop, type LoopNode } from "../loop.js";
 import { refOf } from "../ref.js";
 import type { AgentMessage } from "../state/agent.js";
 import type { ItemState } from "../state/item.js";
-import { openFindings } from "../state/reviews.js";
+import { findingsOf, openFindings } from "../state/reviews.js";
 import { askForDescription, type Describing } from "./description.js";
 import { bullets, code, codes, lines, paragraphs, short } from "./markdown.js";
 import { readOnlyWords } from "./read-only.js";
 import { agentFilesNote, verdictRequest } from "./reviewer-prompt.js";
+import { findingLine } from "./reviews.js";
 
 export interface Assignment {
   state: ItemState;
@@ -73,6 +75,7 @@ export function prompt({
     since && repeatVisit(since),
     conflicts && merge(conflicts),
     ...messages.map(tell),
+    !at?.node.isReviewer && messages.some(({ kind }) => kind === "remark") && minorFindings(state),
     agentFilesNote(agentFiles ?? []),
     at?.node.verdict && verdictRequest(openFindings(state.reviews.find(({ node }) => node === at.node.id))),
   );
@@ -83,11 +86,23 @@ function aboutRepository(
   { instructions, protectedPaths }: NonNullable<Assignment["repository"]>,
 ): string {
   const { info, hasWork } = branch;
+  const hasOtherCi = OTHER_CI_FILES.every((glob) => protectedPaths.includes(glob));
+  const named = hasOtherCi ? protectedPaths.filter((glob) => !OTHER_CI_FILES.includes(glob)) : protectedPaths;
   return lines(
     info && `The base branch is ${code(info.base)}, here ${code(`origin/${info.base}`)}.`,
     info && (hasWork || info.isOthersPull) && `The work so far is \`git diff ${short(info.baseCommit)}\`.`,
     instructions.length > 0 && `Read these first: ${instructions.join(", ")}`,
-    protectedPaths.length > 0 && `Changes to these protected paths are left out: ${codes(protectedPaths)}`,
+    protectedPaths.length > 0 &&
+      `Changes to these protected paths are left out: ${codes(named)}${hasOtherCi ? ", and the files of other CI systems" : ""}`,
+  );
+}
+
+/** People have been shown these, and may speak of them. */
+function minorFindings({ reviews }: ItemState): string | false {
+  const open = findingsOf(reviews).filter(({ state, severity }) => state === "open" && severity === "minor");
+  const listed = bullets(open.map((finding) => findingLine(finding.by, finding)));
+  return (
+    listed !== "" && `Reviewers left these minor findings. Act on one only if a person asks:\n${data(listed, 6000)}`
   );
 }
 
@@ -129,9 +144,12 @@ function gateChecks(state: ItemState, loop: Loop, node: LoopNode): string {
       params,
     );
   };
+  const laterCommands = loop.nodes.flatMap(({ id, run, when }) =>
+    run && !when && backEdge(loop, id)?.to === node.id ? run : [],
+  );
   const checks = bullets([
     ...node.exit.map(describe),
-    ...(branchInfo?.config.checks[node.id] ?? []).map((command) => `\`${command}\` passes`),
+    ...[...(branchInfo?.config.checks[node.id] ?? []), ...laterCommands].map((command) => `\`${command}\` passes`),
   ]);
   // `check` in the agent's checkout knows only the shipped loops, which name a slash command for each node.
   const readsFiles = node.command && node.exit.some(({ hook }) => exitHooks[hook]?.readsFile);

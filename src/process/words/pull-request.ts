@@ -1,11 +1,14 @@
 import { cut, outsideFences, titleOf, withoutClosingKeywords } from "../../reading/inert.js";
 import { OWN_MARKER } from "../../reading/markers.js";
 import { prose } from "../../reading/prose.js";
+import { lastGate } from "../loop.js";
+import { hasQuorum } from "../quorum.js";
 import { ticketKey } from "../ref.js";
 import type { StepDraft } from "../step-draft.js";
 import { account } from "./account.js";
 import { ticketLink } from "./links.js";
 import { paragraphs, short } from "./markdown.js";
+import { quorumWords } from "./quorum.js";
 
 const SPEC_ONLY = "The spec is reviewed here. The change itself follows.";
 
@@ -19,6 +22,13 @@ function withoutTitle(text: string, title: string): string {
 /** A template's line for the ticket, filled in or left as "Fixes #" or "Fixes # (issue)". The link goes there. */
 const isTicketsLine = (line: string, number: number): boolean =>
   new RegExp(`^(?:(?:clos|fix|resolv)\\w*:? (?:ticket:? )?#(?:${number}\\.?|\\D{0,20})|#${number}) *$`, "i").test(line);
+
+function howToApprove({ loop }: StepDraft): string {
+  const gate = lastGate(loop);
+  return gate && hasQuorum(gate)
+    ? quorumWords.beforeMerging(gate)
+    : "A merge by an authorized person counts as approval.";
+}
 
 export function pullRequestText(draft: StepDraft, isDraft: boolean): { title: string; body: string } {
   const { ticket, stateFile, arming, agent, pullRequest } = draft.state;
@@ -39,7 +49,7 @@ export function pullRequestText(draft: StepDraft, isDraft: boolean): { title: st
     `### the-loop's record, at ${short(draft.tip.commit)}`,
     withoutClosingKeywords(account(draft)),
     !isDraft &&
-      `The text above the rule is the agent's.${draft.isRelay ? "" : ` Review or comment here, or on ${ticketLink(draft.state)}. A merge by an authorized person counts as approval.`}`,
+      `The text above the rule is the agent's.${draft.isRelay ? "" : ` Review or comment here, or on ${ticketLink(draft.state)}. ${howToApprove(draft)}`}`,
   );
   // A tracker that holds no code finds the pull request by the key in its title.
   const key = ticketKey(draft.state.ref);

@@ -1,5 +1,5 @@
 import type { LoopNode } from "../loop.js";
-import { type Approvers, approvedSoFar, everyApprover, stillNeeded } from "../quorum.js";
+import { type Approvers, approvedSoFar, CODE_OWNERS, everyApprover, stillNeeded } from "../quorum.js";
 import type { Gate } from "../state/gate.js";
 import { person } from "./markdown.js";
 
@@ -26,7 +26,9 @@ export function neededAt(node: LoopNode, gate: Gate): string | null {
   const others = everyApprover(approvers).filter((account) => !approved.includes(account));
   const ofEach = isOneGroup ? [] : needed.groups.map(({ accounts }) => `one from ${names(accounts, "or")}`);
   const inAll = needed.count > ofEach.length || (needed.count > 1 && !isOneGroup);
-  const total = inAll ? [`${approvals(needed.count)}, from ${names(others, "or")}`] : [];
+  const total = inAll
+    ? [`${approvals(needed.count)}, from ${names(others, needed.count === others.length ? "and" : "or")}`]
+    : [];
   return [...total, ...ofEach].join("; ").replace(/^one from/, "an approval from");
 }
 
@@ -44,6 +46,9 @@ export const quorumWords = {
     ),
     `It needs ${approvals(node.approvals ?? 1)}, and these can give one: ${names(everyApprover(approvers), "and") || "nobody"}.`,
   ],
+  met: (approved: string[]) => `Approved by ${person(names(approved, "and"))}. That is all that this gate needs.`,
+  beforeMerging: ({ approvals: count = 1, by }: LoopNode) =>
+    `**It needs ${approvals(count)}${by ? ` from ${by === CODE_OWNERS ? "its code owners" : person(by.join(", "))}` : ""} before it is merged.** The request says whose are missing.`,
   notReached: (node: LoopNode) => `the approvals at ${node.id}`,
   mergedUnapproved: (by: string | null, needed: string) =>
     `**Merged without approval**, by ${person(by ?? "someone")}. It still needed ${person(needed)}.`,

@@ -5,7 +5,7 @@ import { account, evidenceLines } from "./account.js";
 import { changeList } from "./changes.js";
 import { checklist } from "./checklist.js";
 import { pullLink } from "./links.js";
-import { bullets, code, paragraphs, quotation, short } from "./markdown.js";
+import { bullets, code, codes, paragraphs, quotation, short } from "./markdown.js";
 import { neededAt, quorumWords } from "./quorum.js";
 
 const GOAL_REQUEST = `<!-- the-loop:goal-request -->
@@ -33,7 +33,8 @@ export function request(draft: StepDraft): string {
   const { gate, state, node } = draft;
   if (gate.kind === "selection") return checklist(draft);
   if (gate.kind === "goal") return GOAL_REQUEST;
-  const { report, isReportPosted } = state.agent;
+  const report = reportToShow(draft);
+  const files = gate.shown?.files ?? [];
   const { hasWork } = state.branch;
   const pull = state.pullRequest.current;
   const open = pull?.state === "open" ? pull : null;
@@ -50,6 +51,7 @@ export function request(draft: StepDraft): string {
       `I ask again because ${REOPENED[state.pullRequest.reopenedBy]}, and the agent has worked on that. Earlier answers no longer count.`,
     gate.again && "The branch moved since I last asked, so earlier answers no longer count.",
     gate.kind === "approval" && node.description?.replace(/^A person approves/, "Please review"),
+    node.when && `This gate applies because the change touches ${codes(node.when)}.`,
     draft.byHand
       ? `Under review: the files in the operator's checkout, as they stand now (snapshot ${short(draft.tip.commit)}).`
       : hasWork
@@ -57,20 +59,28 @@ export function request(draft: StepDraft): string {
         : `No ${gate.shown?.files.length ? "code" : "file"} was changed, as of commit ${short(draft.tip.commit)}.`,
     cautions.length > 0 &&
       `**Read the ${cautions.length > 1 ? `${cautions.length} cautions` : "caution"} below before you answer.**`,
-    report && !isReportPosted && quotation(report, 20_000),
-    ...(gate.shown?.files ?? []).map(file),
+    report && quotation(report, 20_000),
+    ...files.map(file),
     draft.atLastGate ? `**the-loop's record**\n\n${account(draft)}` : hasEvidence && bullets(evidenceLines(draft)),
   );
   const needed = neededAt(node, gate);
   const cautioned = new Set(cautions.flatMap(({ paths }) => paths));
   return paragraphs(
     body,
-    draft.atLastGate && gate.shown && changeList(gate.shown, cautioned, LONGEST_REQUEST - body.length),
+    (draft.atLastGate || node.when) && gate.shown && changeList(gate.shown, cautioned, LONGEST_REQUEST - body.length),
     needed && quorumWords.needs(needed),
     gate.kind === "review"
       ? `Reply \`done\` to finish${open ? ", or merge the pull request" : ""}. Any other reply goes to the agent as more work.`
       : `Reply \`approved\`, or \`changes requested\` with what to change${open ? ", or review the pull request" : ""}. Any other reply goes to the agent as a question.`,
   );
+}
+
+/** Someone who is asked about the code for the first time needs the whole change, and after that what is new. */
+function reportToShow({ state: { agent, pullRequest, position }, node, gate, atLastGate }: StepDraft): string | null {
+  const isAboutCode = atLastGate || (node.when !== undefined && gate.files.length === 0);
+  if (isAboutCode && pullRequest.briefing && !position.leftAt[node.id] && !gate.again)
+    return paragraphs(pullRequest.briefing, ...pullRequest.changesSince);
+  return agent.isReportPosted ? null : agent.report;
 }
 
 function file({ path, url, text }: Shown["files"][number], _at: number, all: Shown["files"]): string {

@@ -45,7 +45,7 @@ export default async function create(options: Options & { from?: string }, name:
   const file = join(loopsDirOf(config, home), `${name}.yaml`);
   const text = options.from
     ? copyOf(catalog, options.from, name)
-    : readFileSync(asset("templates/loop.yaml"), "utf8").replaceAll("NAME", () => name);
+    : readFileSync(asset("loops/new/starting-point.yaml"), "utf8").replaceAll("NAME", () => name);
 
   const misspelt = stepFormSchema.shape.name.safeParse(name).error?.issues[0]?.message;
   if (misspelt) throw new LoopError("misuse", `A loop's name ${misspelt}.`);

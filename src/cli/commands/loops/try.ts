@@ -12,7 +12,7 @@ import { INTERRUPTED, interruption } from "../../interruption.js";
 import { watch } from "../../live/watch.js";
 import { catalogFor, loopIn } from "../../loops.js";
 import type { Options } from "../../options.js";
-import { paint, plain, print, printJson } from "../../output.js";
+import { paint, plain, print, printJson, say } from "../../output.js";
 import { indented } from "../../show/wrap.js";
 import { standIns } from "../../try/stand-ins.js";
 
@@ -28,6 +28,9 @@ const HEADINGS = {
   comment: "the-loop says",
   answer: "A person says",
 };
+
+const STAND_INS =
+  "This is a sample ticket in a sample repository. No command is really run, and one approval passes any gate.\n";
 
 function checkCanFail(loop: Loop, id: string): void {
   const canFail = (node: LoopNode) =>
@@ -91,6 +94,7 @@ export default async function tryLoop(options: Options & { fail?: string }, name
         add({ kind: "command", node: null, text: `${command}\n(it ${ok ? "passes" : "fails"})` }),
       ),
   };
+  say(STAND_INS);
   const { signal } = interruption();
   const { operations, close } = await openRuntime({
     ...{ home, env, daemon: false, log: () => {} },
