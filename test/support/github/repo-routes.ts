@@ -45,7 +45,7 @@ export const repoRoutes = [
     const name = `${repo.defaultBranch}:${params.path}`;
     try {
       return {
-        type: "file",
+        type: "file" as const,
         encoding: "base64",
         content: Buffer.from(world.git(repo, "show", name)).toString("base64"),
       };
