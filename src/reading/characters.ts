@@ -1,8 +1,14 @@
 const INVISIBLE = /([^\p{ASCII}\p{DI}\p{Cc}](?:\uFE0F\u200D?|\u200C|\u200D))|\p{DI}|[\uFFF9-\uFFFB]|[^\P{Cc}\t\n]/gu;
 
+// biome-ignore lint/suspicious/noControlCharactersInRegex: a terminal's codes open with ESC.
+const COLOUR = /\u001b\[[\d;]{0,40}m/g;
+
 /** Drops what a reader cannot see. A joiner stays where emoji and some scripts need it. */
 export function visible(text: string): string {
-  return text.replace(/[\v\f\x85\u2028\u2029]/g, " ").replace(INVISIBLE, "$1");
+  return text
+    .replace(/[\v\f\x85\u2028\u2029]/g, " ")
+    .replace(COLOUR, "")
+    .replace(INVISIBLE, "$1");
 }
 
 const EMOJI =

@@ -56,8 +56,9 @@ function Tests({ tests }: Pick<Evidence, "tests">) {
       <Badge look={result === "passed" ? ["check", "good"] : ["alert", "bad"]}>{words.item.tests[result]}</Badge>
       <span className="facts">
         {counts.length > 0 && <span>{counts.join(", ")}</span>}
-        {failsWithoutChange !== null && <span>{failsWithoutChange ? said.proven : said.unproven}</span>}
+        {failsWithoutChange && <span>{said.proven}</span>}
       </span>
+      {failsWithoutChange === false && <Badge look={["alert", "warn"]}>{said.unproven}</Badge>}
     </>
   );
 }

@@ -78,7 +78,7 @@ test("two people sign in to Gitea and pass a two-approval gate, and a third lear
   await alice.page.locator(".diff-line + .diff-widget").getByText(FINDING.text).waitFor();
   await alice.type("Remarks", "Good enough for me");
   await alice.press("Approve");
-  await bob.see(/approved by @?alice/i);
+  await bob.page.getByRole("heading", { name: "Still needed: 1 approval, from bob" }).waitFor();
   expect((await it.show()).currentNode).toBe("sign-off");
   await until(async () => (await alice.page.title()).startsWith(it.ref));
   expect(await bob.page.title()).toMatch(/^\(1\)/);
