@@ -68,6 +68,15 @@ describe("a turn that changes nothing", () => {
   });
 });
 
+test("after rework, the pull request hears that it is ready again only if it was talked on", () => {
+  const onlyOnTicket = atPlansApproval().say("Changes requested: use a list");
+  expect(onlyOnTicket.seen.comments.filter(({ thread }) => thread === PULL)).toEqual([]);
+  const { seen } = atPlansApproval().review("changes-requested", { body: "Use a list" });
+  expect(seen.comments.findLast(({ thread }) => thread === PULL)).toMatchObject({
+    body: expect.stringContaining(`reviewed again, at commit ${seen.remote.slice(0, 7)}`),
+  });
+});
+
 describe("a comment for someone else", () => {
   test.each(["@bob could you look at this?", "cc @bob", "Hey @dave, is this how billing does it?"])(
     "costs no turn, and goes with the next one: %s",

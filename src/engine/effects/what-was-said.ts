@@ -1,6 +1,7 @@
 import { Outage } from "../../errors.js";
 import { refOf } from "../../process/ref.js";
 import type { AgentMessage } from "../../process/state/agent.js";
+import { isSmallTalk } from "../../process/walking/remarks.js";
 import { paragraphs } from "../../process/words/markdown.js";
 import {
   attachmentsText,
@@ -116,5 +117,6 @@ async function recall({ ports, state }: EffectContext, { fresh, isPanel }: Audie
       }),
   ]
     .filter(({ text, own }) => own || !(toldElsewhere.includes(text) || isOnlyCommand(text)))
+    .filter(({ text }) => !(isPanel && isSmallTalk({ text, whole: text })))
     .sort((a, b) => a.at.localeCompare(b.at));
 }

@@ -12,6 +12,8 @@ export interface PullRequestState {
   title: string | null;
   /** The checks that fail on its head and on the base too. */
   failingOnBase: { head: string; names: string[] };
+  /** The agent has been written to there, so people look there for news. */
+  isTalkedOn?: boolean;
   failedChecks: { head: string; names: string[]; fixes: number };
   /** Checks that failed while the item was stopped. The forge tells of each only once. */
   missedChecks: { head: string; failed: FailedCheck[] } | null;

@@ -123,8 +123,16 @@ export function ask(draft: StepDraft): void {
   } = draft;
   if (approvers && stillNeeded(node, approvers, everyApprover(approvers)))
     return escalate(draft, quorumWords.tooFew(node), quorumWords.whyTooFew(node, approvers));
+  if (isAwaitedOnPull(draft)) draft.say(notices.readyAgain(draft), draft.pullThread);
   draft.gate.request = { commit: draft.tip.commit, since: draft.now, posted: null };
   draft.await({ type: "post", thread: draft.thread, body: request(draft) });
+}
+
+/** The rework began on the pull request, and the request goes to the ticket. */
+function isAwaitedOnPull(draft: StepDraft): boolean {
+  const { current, isTalkedOn, reopenedBy } = draft.state.pullRequest;
+  const isElsewhere = draft.thread !== draft.pullThread && !draft.branchInfo.isOthersPull;
+  return draft.atLastGate && current?.state === "open" && isElsewhere && Boolean(isTalkedOn || reopenedBy);
 }
 
 /** `id` is null if the request could not be posted: the operator can still answer. */

@@ -23,7 +23,7 @@ export const isOnlyYes = (reply: Reply): boolean =>
   isBareApproval(reply) || (!reply.verdict && adhocAnswerIn(reply) === "done");
 
 /** It is only thanks or praise, if it could stand beside "done". */
-export const isSmallTalk = ({ text, whole, inline }: Reply): boolean =>
+export const isSmallTalk = ({ text, whole, inline }: Pick<Reply, "text" | "whole" | "inline">): boolean =>
   (whole === text || inline !== undefined) &&
   ownText(text) !== "" &&
   !ownWords(text).hasCode &&

@@ -98,6 +98,8 @@ export function turned(draft: StepDraft, result: Turned): void {
   const parts = splitReport(result.report);
   const report = parts.report || parts.description || "";
   const answer = answerInThreads(draft, { ...parts, report }, heard, work.changed.length > 0);
+  if (heard.some((message) => message.kind === "remark" && message.thread === draft.pullThread))
+    state.pullRequest.isTalkedOn = true;
   const changedCode = work.changed.some((path) => !path.startsWith(`${draft.branchInfo.dir}/`));
   if (!returnOf(state) && (state.position.next !== "answer" || work.changed.length > 0))
     updateDescription(state, parts, changedCode);

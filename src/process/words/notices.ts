@@ -4,7 +4,8 @@ import { END, type Loop, path } from "../loop.js";
 import type { Verdict } from "../request.js";
 import { progressOf, statusOf } from "../status.js";
 import type { StepDraft } from "../step-draft.js";
-import { bullets, code, codes, commandOutput, keyword, paragraphs, person, quotation } from "./markdown.js";
+import { ticketLink } from "./links.js";
+import { bullets, code, codes, commandOutput, keyword, paragraphs, person, quotation, short } from "./markdown.js";
 import type { LeftOut } from "./people.js";
 
 const HOW_TO_APPROVE = "Reply `approved`, or `changes requested` with what to change.";
@@ -86,6 +87,8 @@ export const notices = {
   reply: (text: string, changedFiles: boolean) => paragraphs(quotation(text), !changedFiles && "No file was changed."),
   answerUnchanged: (report: string) =>
     paragraphs(notices.answer(report), "It changed no file, so my last request stands."),
+  readyAgain: (draft: StepDraft) =>
+    `This can be reviewed again, at commit ${short(draft.tip.commit)}. The record above is up to date, and the request is on ${ticketLink(draft.state)}.`,
   remarksNotActedOn:
     "This is approved, so I have changed nothing for the remarks that came with it. To have them addressed, ask in a new comment.",
   notFollowed: (draft: StepDraft) =>

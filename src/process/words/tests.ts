@@ -5,7 +5,7 @@ import { code, short } from "./markdown.js";
 
 /** What a request says of the tests. */
 
-const VERDICTS = {
+export const VERDICTS = {
   passed: "passed",
   failed: "failing",
   excused: "failing, also on the base",

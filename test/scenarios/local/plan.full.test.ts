@@ -34,6 +34,8 @@ describe("with room for every reviewer", () => {
     const [first, second] = await promptsOf(it, "correctness");
     expect(first).toMatch(/Say hello.*Add hi.js, and a test of it/s);
     expect(first).toContain(aside);
+    expect(first).toMatch(/The tests run with .*ran them on this code: passed/s);
+    expect(second.trimEnd()).toMatch(/open after your last review.*End your last message with this block.*```$/s);
     expect(first).not.toContain("Greet the visitor");
     expect(second).toMatch(/Attend to what changed since.*hi\.js.*It greets nobody by name/s);
 
