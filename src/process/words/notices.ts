@@ -161,7 +161,8 @@ export const notices = {
         : "The ticket was closed";
     return paragraphs(
       `${what} before the loop was finished, so this item ends here.`,
-      cause === "merged" && "A merge counts as approval only by an authorized person, at the last gate.",
+      cause === "merged" &&
+        "A merge counts as approval only at the last gate, by an authorized person, and with any other approvals that it needs.",
       notRun.length > 0 && `Not run: ${codes(notRun)}.`,
       cause === "closed" && hasWork && pushed && `The work so far is on ${code(draft.branchInfo.branch)}.`,
     );
