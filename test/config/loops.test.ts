@@ -53,6 +53,17 @@ test.each([
     loop(steps("{ id: lint, run: make }", BUILD, OK)),
     /fix.yaml:4: .*Put an agent step before it/,
   ],
+  ["an empty panel", loop(steps(BUILD, "{ id: look, reviewers: {} }", OK)), /fix.yaml:5: .*must not be empty/],
+  [
+    "a reviewer with no brief",
+    loop(steps(BUILD, "{ id: look, reviewers: { style: { use: claude } } }", OK)),
+    /fix.yaml:5: .*has style, which must have exactly one of agent, brief/,
+  ],
+  [
+    "a reviewer's missing agent",
+    loop(steps(BUILD, "{ id: look, reviewers: { style: { agent: Read., use: cladue } } }", OK)),
+    /fix.yaml:5: .*Did you mean claude/,
+  ],
   ["a missing brief", loop(steps("{ id: build, brief: gone.md }", OK)), /fix.yaml:4: .*gone.md, which is missing/],
   [
     "a missing agent",

@@ -28,6 +28,16 @@ const move = fc.oneof(
   { weight: 1, arbitrary: fc.record({ is: fc.constant("edit"), loop: validLoop }) },
 );
 
+const BLOCKER = { severity: "blocker", file: null, line: null, text: "It is untidy." };
+
+/** The same loop, with a panel in place of each command. */
+const withPanels = (source, rounds) => ({
+  ...source,
+  steps: source.steps.map(({ run, ...step }) =>
+    run ? { ...step, reviewers: { a: "Read.", b: "Read." }, rounds } : step,
+  ),
+});
+
 const codeOf = (files) => Object.fromEntries(Object.entries(files).filter(([path]) => !path.startsWith(DIR)));
 
 /** Plays the moves, and then a willing person and a diligent agent, who must be able to finish. */
@@ -50,6 +60,7 @@ function play(loop, moves) {
     {},
     {
       get: (_, id) => {
+        if (id.includes("/")) return [{ findings: /LINT/.test(Object.values(item.files).join()) ? [BLOCKER] : [] }];
         const node = item.state.arming.loop.nodes.find((node) => node.id === id);
         return [node.gate ? {} : nextTurn(node)];
       },
@@ -101,8 +112,9 @@ function play(loop, moves) {
 
 test("no loop that validates strands an item, or finishes without a person's approval of the final code", () => {
   const counts = { valid: 0, refused: 0 };
-  const property = fc.property(loopSource, fc.array(move, { maxLength: 25, size: "max" }), (source, moves) => {
-    const loop = compiled(source);
+  const moves = fc.array(move, { maxLength: 25, size: "max" });
+  const property = fc.property(loopSource, moves, fc.constantFrom(0, 0, 1, 3), (source, moves, rounds) => {
+    const loop = compiled(rounds ? withPanels(source, rounds) : source);
     counts[loop ? "valid" : "refused"]++;
     if (loop) play(loop, moves);
   });

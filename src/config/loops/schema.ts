@@ -37,9 +37,9 @@ const traits = {
 
 const use = text.optional().describe("The agent to use: a preset, or a name under `agents.define`.");
 
-const reviewer = z.preprocess(
-  (given) => (typeof given === "string" ? { agent: given } : given),
-  z.strictObject({ agent: text.optional(), brief: text.optional(), use }),
+const reviewer = z.union(
+  [text, z.strictObject({ agent: text.optional(), brief: text.optional(), use })],
+  "must be the reviewer's brief, or have `agent` or `brief` and perhaps `use`",
 );
 
 const step = z.strictObject({
