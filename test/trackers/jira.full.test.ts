@@ -87,6 +87,13 @@ test("a lagging search never brings back a status that the ticket has left", asy
   expect(await poll()).toMatchObject(nothing);
 });
 
+test("a comment is edited also where Jira will not do that silently", async () => {
+  const { host, repo, tracker, alice } = await start();
+  const { id } = await tracker.post(await alice.openIssue(), ours("working"));
+  host.failNext(/^PUT/, { status: 403, body: { errorMessages: ["Admin permissions are required."] } });
+  expect([await tracker.edit(id, ours("waiting")), repo.shown(1)]).toEqual([true, ["waiting"]]);
+});
+
 test("a restricted comment is never read", async () => {
   const { tracker, poll, alice } = await start();
   await poll();

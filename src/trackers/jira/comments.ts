@@ -101,10 +101,14 @@ export function commentsOn(project: Project): Comments {
       return toComment(project, number, posted, splitMarkers(body).markers);
     },
 
-    // Jira would otherwise write to every watcher about each edit of the status comment.
-    edit: async (id, body) =>
-      (await http.send("PUT", `${pathOf(id)}?notifyUsers=false`, { body: written(project, body) }).catch(gone)) !==
-      null,
+    async edit(id, body) {
+      const put = (query: string) => http.send("PUT", pathOf(id) + query, { body: written(project, body) });
+      // Every watcher is told of each edit unless we ask otherwise, and Jira may refuse that to all but an admin.
+      const edited = put("?notifyUsers=false")
+        .catch(tolerate(403))
+        .then((reply) => reply ?? put(""));
+      return (await edited.catch(gone)) !== null;
+    },
 
     async remove(id) {
       await http.send("DELETE", pathOf(id)).catch(gone);

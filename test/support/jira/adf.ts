@@ -1,7 +1,8 @@
 import { createRequire } from "node:module";
 import Ajv from "ajv-draft-04";
 
-const schema = createRequire(import.meta.url)("@atlaskit/adf-schema/dist/json-schema/v1/full.json");
+const require = createRequire(import.meta.url);
+const schema = require("@atlaskit/adf-schema/dist/json-schema/v1/full.json");
 const validate = new Ajv({ strict: false }).compile(schema);
 
 /** Why Jira would refuse this document, by Atlassian's own schema. Null if it would not. */
