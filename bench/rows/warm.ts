@@ -5,13 +5,11 @@ import { promisify } from "node:util";
 import { itemPaths } from "../../src/workspace/layout.js";
 import { createSandbox } from "../../src/workspace/sandbox.js";
 import { createWorkspaces } from "../../src/workspace/workspace.js";
-import { installed } from "../../test/support/forge/install.js";
+import { installPnpm, startRegistry } from "../../test/support/npm-registry.js";
 import { scratch, until } from "../../test/support/scratch.js";
 import { diskMb, interleaved, median, shown, within } from "../measure.js";
-import { startRegistry } from "../registry.js";
 import { shop, stage } from "../stage.js";
 
-const PNPM = "pnpm@10.18.3";
 const INPUTS = ["package.json", "package-lock.json", "pnpm-lock.yaml", ".npmrc"];
 const MANAGERS = {
   npm: { lock: "npm install --package-lock-only", setup: "npm ci" },
@@ -23,7 +21,7 @@ async function repository(box, registry, manager: string, more = {}) {
   const dependencies = Object.fromEntries(registry.names.map((name) => [name, "1.0.0"]));
   const files = {
     "package.json": JSON.stringify({ name: "shop", type: "module", dependencies }),
-    ".npmrc": `registry=${registry.url}\naudit=false\nfund=false\nupdate-notifier=false\n`,
+    ".npmrc": registry.npmrc,
     ".gitignore": "node_modules\n",
   };
   const dir = box.repo({ ...shop, ...files, ...more }, manager);
@@ -68,7 +66,7 @@ async function tenItems(registry) {
   const [refs] = await interleaved(10, () => file(dir));
   for (const workItem of refs) await loop.client.comment({ workItem, body: "the-loop do" });
   for (const ref of refs) await loop.reaches(ref, (item) => item.settled && item.currentNode === "review", 600_000);
-  const runs = registry.pings();
+  const runs = registry.requests.filter((url) => url === "/ping").length;
 
   await loop.stop();
   const { root, checkout, checkoutState, agentHomes, transcript, cache } = itemPaths(box.home, refs[0]);
@@ -94,8 +92,7 @@ async function tenItems(registry) {
 export default async function warm() {
   const box = scratch({ keep: true });
   process.on("exit", box.remove);
-  const pnpm = await installed(PNPM.replace("@", "-"), (folder) => ["npm", "install", "--prefix", folder, PNPM]);
-  box.env.PATH = `${join(pnpm, "node_modules", ".bin")}:${box.env.PATH}`;
+  box.env.PATH = `${await installPnpm()}:${box.env.PATH}`;
   const registry = await startRegistry(400, box.root);
   const lines = [
     await testCopy(box, registry, "npm"),

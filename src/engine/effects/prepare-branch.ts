@@ -38,6 +38,8 @@ export async function prepareBranch(context: EffectContext, { loop, onPull }: Ef
     return { type: "not-placed", reason: "foreign-checkout", detail: context.repo };
 
   const ref = refOf(state.ref);
+  // A store that was restored gives out numbers again, and the folder may hold the work of the ticket that had this one.
+  if (ref.tracker === "local" && !state.branch.info) await workspace.release();
   const othersPull = onPull && codeHost.forge ? await codeHost.forge.pull(onPull) : null;
   const base = othersPull?.base ?? (await codeHost.defaultBranch());
   const [baseTip] = await workspace.fetch([`refs/heads/${base}`]);

@@ -1,9 +1,10 @@
-import { existsSync, readFileSync, renameSync, rmSync, statSync, truncateSync, utimesSync } from "node:fs";
+import { copyFileSync, existsSync, readdirSync, readFileSync, renameSync, rmSync, statSync, truncateSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { itemPaths } from "../../../src/workspace/layout.js";
 import { theLoop } from "../../support/daemon.js";
-import { until, write } from "../../support/scratch.js";
+import { scratch, until, write } from "../../support/scratch.js";
+import { scriptedAgent } from "../../support/scripted-agent.js";
 import { stage } from "../trust/stage.js";
 
 /** The set-up writes a program that names the checkout, as a Python environment does. */
@@ -81,4 +82,24 @@ test("a store that is empty or gone beside existing items is refused, and says h
 
   renameSync(join(box.home, "items"), join(box.root, "old-items"));
   expect(await loop.cli(["list"])).toMatchObject({ code: 0 });
+});
+
+test("a local ticket that takes a number which a restored store has forgotten inherits no checkout", async () => {
+  const box = scratch();
+  const dir = box.repo({ ".the-loop/harness-config.yaml": "commands: {}\n" });
+  const { command } = scriptedAgent(box, [{ run: "ls", write: { "hi.txt": "hello\n" } }]);
+  const loop = theLoop(box, { agents: { default: "scripted", define: { scripted: { command } } } });
+  const [store, backup] = [join(box.home, "store.db"), join(box.root, "backup.db")];
+  await loop.cli(["list"]);
+  copyFileSync(store, backup);
+  const { root, checkout, checkoutState } = itemPaths(box.home, "local:shop#1");
+  await loop.cli(["run", "The first"], { cwd: dir });
+  write(checkout, { "unsaved.txt": "of the first\n" });
+  expect(existsSync(checkoutState)).toBe(true);
+
+  copyFileSync(backup, store);
+  await loop.cli(["run", "The second"], { cwd: dir });
+  expect(readdirSync(join(root, ".."))).toHaveLength(1);
+  expect(readdirSync(checkout)).toContain("hi.txt");
+  expect(readdirSync(checkout)).not.toContain("unsaved.txt");
 });
