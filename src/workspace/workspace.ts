@@ -68,7 +68,8 @@ function openWorkspace(options: WorkspaceOptions, site: Site): Workspace {
         clone,
         objects,
         statePath: paths.checkoutState,
-        setUp: (command, untouched, signal) => setUp({ command, folders, output, untouched }, signal),
+        setUp: (command, untouched, signal) =>
+          setUp({ command, folders, output, untouched, needsDownloads: true }, signal),
       };
       await followMovedHome(checkout);
       return use(checkout);

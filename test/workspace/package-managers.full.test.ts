@@ -1,5 +1,5 @@
 import { execFile } from "node:child_process";
-import { existsSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { expect, onTestFinished, test } from "vitest";
@@ -35,20 +35,19 @@ test.each([
     const marked = `${setup} && cat /proc/sys/kernel/random/uuid >node_modules/.mark`;
     await workspace.begin({ tip: { commit: base }, branch: "b", files: {}, setup: marked }, signal);
     expect(existsSync(join(w.paths.checkout, ".pnpm-store"))).toBe(false);
-    const commands = [`${tool} add ${second}`, `cat node_modules/.mark && test -f node_modules/${second}/package.json`];
-    const run = await workspace.run({ commit: base, setup: marked, commands, byHand: false }, signal);
-    expect(run).toMatchObject({ ok: true, output: w.seen("node_modules/.mark") });
+    expect(readdirSync(join(w.paths.cache, tool))).not.toEqual([]);
+    const run = (commit, command = "cat node_modules/.mark") =>
+      workspace.run({ commit, setup: marked, commands: [command], byHand: false }, signal);
+    const mark = w.seen("node_modules/.mark");
+    expect(await run(base)).toMatchObject({ ok: true, output: mark });
 
     // A branch with a lockfile of its own installs from a copy of the base's downloads.
     const lockfile = tool === "npm" ? "package-lock.json" : "pnpm-lock.yaml";
     const { commit } = await workspace.commit({ commit: base }, { [lockfile]: `${w.seen(lockfile)}\n` }, "Change it");
-    const soFar = downloads();
-    const own = await workspace.run(
-      { commit, setup: marked, commands: ["cat node_modules/.mark"], byHand: false },
-      signal,
-    );
-    expect(own.ok).toBe(true);
-    expect(own.output).not.toBe(run.output);
-    expect([soFar - before, downloads() - soFar]).toEqual([1, 0]);
+    expect(await run(commit)).toMatchObject({ ok: true, output: expect.not.stringContaining(mark) });
+    expect(downloads() - before).toBe(1);
+
+    const added = await run(base, `${tool} add ${second} && test -f node_modules/${second}/package.json`);
+    expect(added).toMatchObject({ ok: true });
   },
 );

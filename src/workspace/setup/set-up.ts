@@ -6,6 +6,7 @@ import { checkOut } from "../checkout/clone.js";
 import { fetchLinked } from "../git/linked.js";
 import type { Mirror } from "../git/mirror.js";
 import { diff, withFolderOf } from "../git/trees.js";
+import { isDownloadsOnly } from "../sandbox/caches.js";
 import { itemAccess, type Sandbox } from "../sandbox.js";
 import { createShell } from "../shell.js";
 import { inputsOf, withInputs } from "./inputs.js";
@@ -29,6 +30,8 @@ export interface SetupRequest {
   output: string;
   /** What the checkout holds. Null if something has run in it already: then the command runs there. */
   untouched: { tree: string; commit: string } | null;
+  /** More may be installed there, so it also gets the caches that the set-up's result works without. */
+  needsDownloads?: boolean;
 }
 
 /** Readies a checkout as `command` would, from a copy of an earlier result where that is sure to be the same. */
@@ -143,6 +146,7 @@ export function setUpFor(mirror: Mirror, { home, sandbox, minutes, cacheMb }: Se
         );
         if (result.files && !collides(result.files, changes)) {
           await restore(root, result.files, folders, changes);
+          if (request.needsDownloads) await copyCaches(root, folders.cache, isDownloadsOnly);
           return { ok: true, command, output: "" };
         }
         await copyCaches(root, folders.cache);
