@@ -125,6 +125,8 @@ export async function realAgent(box, name, rules: ModelRule[], { ordinaryUser = 
     },
     /** Each different credential that the model was sent. */
     keys: () => [...new Set(readFileSync(`${log}.keys`, "utf8").trim().split("\n"))],
+    /** Every request, as it was sent. */
+    bodies: () => readFileSync(`${log}.bodies`, "utf8").split("\0"),
     /** What the model was asked, less the agent's side calls. `results` holds the output of the turn's steps so far. */
     requests: (): { model: string; prompt: string; history: string; results: string[] }[] =>
       readFileSync(log, "utf8")

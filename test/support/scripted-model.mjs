@@ -50,10 +50,7 @@ function answer({ model, messages, tools = [] }) {
     .filter(({ role }) => role !== "system")
     .map(textOf)
     .join("\n");
-  appendFileSync(
-    log,
-    `${JSON.stringify({ model, prompt, history, results, whole: JSON.stringify({ messages, tools }) })}\n`,
-  );
+  appendFileSync(log, `${JSON.stringify({ model, prompt, history, results })}\n`);
 
   const holds = (part) => (part.source ? new RegExp(part.source, part.flags).test(prompt) : prompt.includes(part));
   const rule = JSON.parse(readFileSync(scriptFile, "utf8")).find(
@@ -66,7 +63,16 @@ function answer({ model, messages, tools = [] }) {
   return { toolCalls: [{ name: shell, arguments: JSON.stringify(shells[shell](command)) }], usage };
 }
 
-subscribe("http.server.request.start", ({ request: { headers } }) => {
+subscribe("http.server.request.start", ({ request }) => {
+  // The mock leaves parts of a request out of `messages`. This sees all of it, without starting to read the stream.
+  const chunks = [];
+  const emit = request.emit.bind(request);
+  request.emit = (event, ...args) => {
+    if (event === "data") chunks.push(Buffer.from(args[0]));
+    if (event === "end") appendFileSync(`${log}.bodies`, `${Buffer.concat(chunks)}\0`);
+    return emit(event, ...args);
+  };
+  const { headers } = request;
   const key = headers["x-api-key"] ?? headers["x-goog-api-key"] ?? headers.authorization;
   if (key) appendFileSync(`${log}.keys`, `${key}\n`);
 });
