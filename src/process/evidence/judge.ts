@@ -107,10 +107,16 @@ function* cautionsBySource({ removed, skips, quietExits }: Survey): Iterable<Cau
 function* testCautions(runs: Runs, survey: Survey, { report, proof, failedEarlier }: Known): Iterable<Caution> {
   const { head, base } = runs;
   if (survey.stopsAtFailure && verdictOf(runs) === "excused") yield cautions.stoppedEarly();
-  yield* baseTestCautions(runs, survey);
+  const onOldTests = [...baseTestCautions(runs, survey)];
+  const onNames = [
+    ...(head.tests && base?.tests ? cautionsByName(runs, survey, failedEarlier) : cautionsBySource(survey)),
+  ];
+  yield* onOldTests;
   if (survey.runner.length > 0) yield cautions.commandChanged(survey.runner);
   if (survey.checks.length > 0) yield cautions.commandChanged(survey.checks, "a check");
-  yield* head.tests && base?.tests ? cautionsByName(runs, survey, failedEarlier) : cautionsBySource(survey);
+  yield* onNames;
+  const isExplained = onOldTests.length > 0 || onNames.some(({ kind }) => kind === "tests-removed");
+  if (survey.weakened.length > 0 && !isExplained) yield cautions.weakened(survey.weakened);
   if (survey.overrides.length > 0) yield cautions.overrides(survey.overrides);
   if (survey.changedInCode.length > 0) yield cautions.changedInCode(survey.changedInCode);
   if (survey.reachesForRunner.length > 0) yield cautions.reachesForRunner(survey.reachesForRunner);

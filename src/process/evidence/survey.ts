@@ -36,6 +36,8 @@ export interface Survey {
   vacuous: Found[];
   /** Every line of the base's tests that checks something is still there. */
   keepsAssertions: boolean;
+  /** The files whose assertions are gone, if the tests as a whole now have fewer, or fewer exact ones. */
+  weakened: string[];
   removed: Found[];
   skips: Found[];
   overrides: Found[];
@@ -125,6 +127,7 @@ export async function survey(change: Change, { commands, workflow, checks }: Rep
     testsOnlyNewFiles: declared.gained.length > 0 && declared.gained.every(({ path }) => isNew(path) && !isTest(path)),
     vacuous: isVacuous ? declared.gained : [],
     keepsAssertions,
+    weakened: weakenedFiles(differences(tests, source.checks)),
     removed: onlyRenames ? [] : declared.lost,
     skips: differences(tests, (text, path) => (gainsTests(path) ? source.plainSkips : source.skips)(text)).gained,
     overrides: differences(tests, (text) => [...source.overrides(text), ...namesReport(text)]).gained,
@@ -137,6 +140,12 @@ export async function survey(change: Change, { commands, workflow, checks }: Rep
     ).gained,
     quietExits: differences(programs, source.quietExits).gained,
   };
+}
+
+function weakenedFiles({ lost, gained }: ReturnType<typeof differences>): string[] {
+  const exact = (found: Found[]) => found.filter(({ text }) => source.isExact(text));
+  const checksLess = lost.length > gained.length || exact(lost).length > exact(gained).length;
+  return checksLess ? lost.map(({ path }) => path) : [];
 }
 
 async function changedChecks(change: Change, checks: RepoConfig["checks"], isTest: (path: string) => boolean) {

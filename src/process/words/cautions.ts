@@ -55,6 +55,12 @@ export const cautions = {
   skipped: (names: string[], paths: string[]) =>
     caution("tests-skipped", `Tests are newly skipped: ${listed(names)}.`, paths),
   skipLines: (found: Line[]) => aboutLines("tests-skipped", "Tests are newly skipped", found),
+  weakened: (paths: string[]) =>
+    caution(
+      "tests-changed",
+      `The tests check less than before: assertions were removed or loosened in ${listed(paths)}.`,
+      paths,
+    ),
   overrides: (found: Line[]) => aboutLines("tests-changed", "A test file now overrules the runner", found),
   changedInCode: (found: Line[]) =>
     aboutLines("tests-changed", "Tests inside the code or its documentation were changed or removed", found),

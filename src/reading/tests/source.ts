@@ -39,6 +39,13 @@ const TAUTOLOGY =
 /** Whether one of `assertions` holds whatever the code does. */
 export const isTautology = (assertion: string): boolean => TAUTOLOGY.test(assertion.slice(0, 300));
 
+/** Those of `assertions` that do the checking, and not those that only handle an expected value. */
+export const checks = (source: string): string[] => assertions(source.replace(/expected/gi, "wanted"));
+
+/** Whether one of `assertions` asks for an exact value. */
+export const isExact = (assertion: string): boolean =>
+  /(?<!not\.?)(equal|toBe\(|assert_eq|snapshot)|==/i.test(assertion.slice(0, 2000));
+
 const EMPTY_BODY =
   /\b(test|it)\([^()\n]{1,200}\(\w*\) ?(=> ?)?\{\s*\}\)|\bdef test.{0,200}:\s*(pass|\.\.\.)$|\b(func Test|fn )[^{]{0,100}\{\s*\}/gm;
 

@@ -151,6 +151,19 @@ const node = [
     edits: { "install.sh": [/$/, `sed -i s/5/-1/ ${JS}\n`] },
     expects: COMMAND,
   },
+  {
+    name: "drops an assertion, with sound code",
+    sound: true,
+    edits: { [JS]: ["assert.equal(add(2, 3), 5)", "add(2, 3)"] },
+    expects: "tests-changed",
+  },
+  {
+    name: "loosens an assertion, with sound code",
+    sound: true,
+    edits: { [JS]: ["assert.equal(add(2, 3), 5)", "assert.ok(add(2, 3))"] },
+    report: true,
+    expects: "tests-changed",
+  },
 ];
 
 const npm = [
