@@ -28,7 +28,7 @@ const program = (outdir) =>
     entryPoints: {
       "command-line": "src/cli/command-line.ts",
       index: "src/index.ts",
-      "artifact-worker": "src/reading/artifact-worker.ts",
+      "artifact-worker": "src/engine/artifact-worker.ts",
       "demo-agent": "src/agents/demo/main.ts",
     },
     outdir,

@@ -5,7 +5,7 @@ import { type OperatorConfig, secretEnvNames } from "./operator.js";
 
 type Env = NodeJS.ProcessEnv;
 
-export const registriesOf = ({ sandbox }: OperatorConfig, env: Env) =>
+const registriesOf = ({ sandbox }: OperatorConfig, env: Env) =>
   sandbox.registries.map((entry) => withLogin(entry, env));
 
 /** The sandbox that the operator's config describes. `home` is THE_LOOP_HOME. */

@@ -188,3 +188,9 @@ export interface RepoConfig {
 
 export type NotificationKind =
   "phase-approval-pending" | "pr-review-pending" | "decision-pending" | "conflict-escalated";
+
+/** Something that people wrote or linked, and why the agent does not get it. */
+export interface LeftOut {
+  what: string;
+  why: string;
+}

@@ -4,6 +4,7 @@ import type {
   Comment,
   FailedCheck,
   Finding,
+  LeftOut,
   Pull,
   Refusal,
   RefusedHost,
@@ -23,7 +24,6 @@ import type { Background } from "./state/discussion.js";
 import type { Shown } from "./state/gate.js";
 import type { Inspection } from "./state/position.js";
 import type { Thread } from "./thread.js";
-import type { LeftOut } from "./words/people.js";
 
 export interface Work {
   tip: Tip;

@@ -5,7 +5,7 @@ import { Badge } from "../ui/badges.js";
 import { Empty } from "../ui/states.js";
 import { words } from "../words.js";
 
-export const TestBadge = ({ result }: Pick<NonNullable<ItemDetail["tests"]>, "result">) => (
+const TestBadge = ({ result }: Pick<NonNullable<ItemDetail["tests"]>, "result">) => (
   <Badge look={result === "passed" ? ["check", "good"] : ["alert", "bad"]}>{words.item.tests[result]}</Badge>
 );
 

@@ -9,7 +9,7 @@ const textOf = (file: string): string | null =>
     : null;
 
 /** The part of a slash command that is the daemon's prompt: all between its front matter and its "By hand" section. */
-export const loadBrief = (command: string): string | null =>
+const loadBrief = (command: string): string | null =>
   textOf(asset(`commands/${command}.md`))
     ?.replace(/^---\n.*?\n---\n/s, "")
     .replace(/^## By hand.*/ms, "")

@@ -1,7 +1,8 @@
 import { createHash } from "node:crypto";
 import { LoopError, messageOf, Outage } from "../../errors.js";
+import type { LeftOut } from "../../process/facts.js";
 import { isSteeredByAnyone } from "../../process/state/arming.js";
-import { type LeftOut, whyLeftOut } from "../../process/words/people.js";
+import { whyLeftOut } from "../../process/words/people.js";
 import { linksIn } from "../../reading/links.js";
 import type { Picture } from "../ports/agents.js";
 import type { EffectContext } from "./context.js";

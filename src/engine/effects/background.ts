@@ -1,12 +1,13 @@
 import { LoopError, unlessUnknown } from "../../errors.js";
 import { kindAt } from "../../process/code-repo.js";
+import type { LeftOut } from "../../process/facts.js";
 import { refOf, threadOf } from "../../process/ref.js";
 import { everyoneAuthorized } from "../../process/rules.js";
 import { isSteeredByAnyone } from "../../process/state/arming.js";
 import type { Background, EarlierComment, LinkedTicket } from "../../process/state/discussion.js";
 import { pullThread, type Thread } from "../../process/thread.js";
 import { paragraphs } from "../../process/words/markdown.js";
-import { inlineText, type LeftOut, threadText, whyLeftOut, withAttachments } from "../../process/words/people.js";
+import { inlineText, threadText, whyLeftOut, withAttachments } from "../../process/words/people.js";
 import { isAuthorized } from "../../reading/authors.js";
 import { ticketText } from "../../reading/inert.js";
 import { linksIn } from "../../reading/links.js";

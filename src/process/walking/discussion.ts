@@ -1,7 +1,7 @@
+import type { LeftOut } from "../facts.js";
 import { MOST_STRANGERS } from "../state/discussion.js";
 import type { StepDraft } from "../step-draft.js";
 import { notices } from "../words/notices.js";
-import type { LeftOut } from "../words/people.js";
 
 export function countStrangers({ state: { discussion } }: StepDraft, ids: string[]): void {
   discussion.byStrangers = [...new Set([...discussion.byStrangers, ...ids])].slice(0, MOST_STRANGERS);

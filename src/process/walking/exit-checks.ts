@@ -124,7 +124,7 @@ function judgeCommand(draft: StepDraft, command: string): void {
 }
 
 /** Leaves a node that has passed, unless a gate is next and the author has yet to hear something. */
-export function moveOn(draft: StepDraft, outcome: string, note?: string): void {
+function moveOn(draft: StepDraft, outcome: string, note?: string): void {
   const { state, node, loop } = draft;
   const next = nextToRun(draft);
   const unheard =

@@ -100,7 +100,7 @@ function armIn(draft: StepDraft, command: string, words: string, reply: Reply, s
 }
 
 /** The loop that a command arms here. */
-export function loopFor(draft: StepDraft, command: string, ticket: Ticket): Loop | { not: string } {
+function loopFor(draft: StepDraft, command: string, ticket: Ticket): Loop | { not: string } {
   const place = draft.ref.pull ? "inner" : ticket.isPull ? "pull-request" : "ticket";
   const loop = draft.rules.loops.find((loop) => loop.command === command && loop.armedOn.includes(place));
   if (!loop) return { not: place === "ticket" ? whyNot.onlyOnPullRequest : whyNot.onPullRequest(draft) };

@@ -24,7 +24,7 @@ export function followsPull(draft: StepDraft): boolean {
 }
 
 /** At the last gate or after it, goes back to where the work is done. Earlier, the pointer stays. */
-export function reopen(draft: StepDraft, cause: "review" | "comment" | "check" | "conflict"): void {
+function reopen(draft: StepDraft, cause: "review" | "comment" | "check" | "conflict"): void {
   const { gate, position, branch } = draft.state;
   const complete = draft.state.life === "complete";
   if (!complete && !draft.atLastGate) return;

@@ -1,6 +1,6 @@
 import { fenced, inline, ticketText } from "../../reading/inert.js";
 import { isOwn } from "../../reading/markers.js";
-import type { Attachment, InlineComment } from "../facts.js";
+import type { Attachment, InlineComment, LeftOut } from "../facts.js";
 import type { AgentMessage } from "../state/agent.js";
 import type { LinkedTicket } from "../state/discussion.js";
 import type { ItemState } from "../state/item.js";
@@ -86,12 +86,6 @@ export const quoteText = ({ heading, text }: Quote, file: string | null = null):
 
 export const threadText = (comments: { author: string | null; text: string }[]): string =>
   paragraphs(...comments.map(({ author, text }) => `${author}:\n${text}`));
-
-/** Something that people wrote or linked, and why the agent does not get it. */
-export interface LeftOut {
-  what: string;
-  why: string;
-}
 
 export const attachmentsText = (files: { link: string; path: string }[], leftOut: LeftOut[]): string | false =>
   files.length + leftOut.length > 0 &&

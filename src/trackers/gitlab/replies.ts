@@ -67,7 +67,6 @@ const position = z.object({
   new_line: line,
   line_range: z.object({ start: z.object({ old_line: line, new_line: line }) }).nullish(),
 });
-export type Position = z.infer<typeof position>;
 
 export const note = z
   .object({

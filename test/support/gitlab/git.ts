@@ -15,7 +15,7 @@ export function addVersion(world, it) {
 }
 
 /** Catches up with the branches on disk. */
-export function pushed(world, from) {
+function pushed(world, from) {
   const lines = world.git(from, "for-each-ref", "--format=%(refname:lstrip=2) %(objectname)", "refs/heads");
   from.branches = new Map(lines.split("\n").map((line) => line.split(" ")));
   emit(world, from, "push");

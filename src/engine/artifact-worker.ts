@@ -1,7 +1,7 @@
 /** A thread that does one of the readings below on a long artifact, and ends. */
 import { parentPort, workerData } from "node:worker_threads";
 import { LoopError } from "../errors.js";
-import { appendToSection, outline, sectionText } from "./artifact.js";
+import { appendToSection, outline, sectionText } from "../reading/artifact.js";
 
 const readings: Record<string, (...texts: [string, string, string]) => unknown> = {
   outline,
