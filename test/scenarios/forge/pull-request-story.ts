@@ -49,7 +49,7 @@ export async function carryToMerge(stage) {
   await review("changes-requested", "Nearly", [{ path: it.file, line: 1, body: "Use a capital" }]);
   await it.waitsAt("human-approval", 3);
   expect(await repo.file(it.branch, it.file)).toBe("Hello.\n");
-  expect(await it.posted("with a capital", repo.pullThread(number))).toHaveLength(1);
+  expect((await repo.inlineComments(number)).filter(({ body }) => body.includes("with a capital"))).toHaveLength(1);
 
   await bob.push("main", { [it.file]: "Welcome.\n" });
   await it.waitsAt("human-approval", 4);

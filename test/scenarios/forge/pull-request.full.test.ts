@@ -147,7 +147,7 @@ describe.concurrent("a pull request on GitHub", () => {
     await it.waitsAt("review", 2);
     expect(it.prompts().at(-1)).toMatch(new RegExp(`One thing.*${it.file}:1: Louder`, "s"));
     expect(it.prompts().join()).not.toContain("your keys");
-    expect(await it.posted("Shout the greeting", pull.number)).toHaveLength(1);
+    expect((await repo.inlineComments(pull.number)).at(-1).body).toContain("Shout the greeting");
     expect(await it.events("graph.reopened")).toMatchObject([{ cause: "review" }]);
   });
 
