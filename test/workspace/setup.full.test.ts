@@ -118,10 +118,12 @@ test("nothing that a branch's set-up, its tests or its agent wrote reaches anoth
 test("a Python environment, a link and a wrapper that name the checkout lead to the copy's own sources", async () => {
   const venv = `python3 -m venv --without-pip .venv && pwd -P | sed 's|$|/src|' >$(echo .venv/lib/*/site-packages)/own.pth`;
   const wrapper = `ln -s "$PWD/src" deps/link && printf '#!%s/.venv/bin/python\\nimport shop\\n' "$PWD" >deps/run && chmod 555 deps/run`;
-  const w = warm(`${INSTALL} && ${venv} && ${wrapper} && deps/run`, { files: { "src/shop.py": "print('base')\n" } });
+  const w = warm(`${INSTALL} && ${venv} && ${wrapper} && deps/run && echo "test -f $HOME/tool" >~/tool`, {
+    files: { "src/shop.py": "print('base')\n" },
+  });
   const mark = await w.printed(1, "cat deps/mark");
   const changes = { "src/shop.py": "print('ours')\n", "src/a": "branch\n" };
-  expect(await w.printed(2, "deps/run; cat deps/link/a deps/mark", changes)).toBe(`ours\nbranch\n${mark}`);
+  expect(await w.printed(2, "sh ~/tool && deps/run; cat deps/link/a deps/mark", changes)).toBe(`ours\nbranch\n${mark}`);
 });
 
 test.each([

@@ -9,7 +9,7 @@ import type { Linked } from "../git/linked.js";
 import { FILE_LIMIT } from "../git/trees.js";
 import { real } from "../paths.js";
 import { isDownloadsOnly } from "../sandbox/caches.js";
-import { resultPaths, type SetupResult } from "./results.js";
+import { resultPaths, type SetupResult, type ToRewrite } from "./results.js";
 
 /** Prints what was added to the checkout or changed there. It fails after a change that a copy of those would not repeat. */
 const LIST_WRITTEN = `${PRELUDE}
@@ -42,28 +42,35 @@ async function mentionsOf(name: string, folders: string[]) {
   return files.code > 1 || links.code > 0 ? null : { texts: fields(files.out), links: fields(links.out) };
 }
 
-/** Null unless each mention of the result's folder is a whole path, in a link or a text file of the checkout. */
-async function pathsToRewrite(root: string, madeIn: string[]) {
-  const { files, cache, home } = resultPaths(root);
-  const name = basename(root);
-  const installed = (await readdir(cache)).filter((it) => !isDownloadsOnly(it)).map((it) => join(cache, it));
-  // A tool that keeps an environment outside the checkout may name it after the checkout's path.
-  const [inside, outside] = await Promise.all([mentionsOf(name, [files]), mentionsOf(name, [home, ...installed])]);
-  if (!inside || !outside || outside.texts.length + outside.links.length > 0) return null;
-
-  const known = madeIn.flatMap((folder) => ["checkout", "cache", "home"].map((part) => join(folder, part)));
+/** Null unless each mention of the result's folder is a whole path, in a link or a text file under `folder`. */
+async function toRewriteIn(folder: string, name: string, paths: string[]): Promise<ToRewrite | null> {
+  const found = await mentionsOf(name, [folder]);
+  if (!found) return null;
   const isRewritable = (content: string) =>
-    !/[\0\uFFFD]/.test(content) && !known.reduce((rest, path) => rest.replaceAll(path, ""), content).includes(name);
-  for (const path of inside.texts)
+    !/[\0\uFFFD]/.test(content) && !paths.reduce((rest, path) => rest.replaceAll(path, ""), content).includes(name);
+  for (const path of found.texts)
     if ((await stat(path)).size > FILE_LIMIT || !isRewritable(await readFile(path, "utf8"))) return null;
-  for (const path of inside.links) if (!isRewritable(await readlink(path))) return null;
-  const fromCheckout = (path: string) => relative(files, path);
-  return { texts: inside.texts.map(fromCheckout), links: inside.links.map(fromCheckout) };
+  for (const path of found.links) if (!isRewritable(await readlink(path))) return null;
+  const fromFolder = (path: string) => relative(folder, path);
+  return { texts: found.texts.map(fromFolder), links: found.links.map(fromFolder) };
+}
+
+/** Deletes the caches that name the result's folder, since they work nowhere else. Gives whether there were any. */
+async function deleteBoundCaches(root: string): Promise<boolean> {
+  const { cache } = resultPaths(root);
+  let hasDeleted = false;
+  for (const name of (await readdir(cache)).filter((it) => !isDownloadsOnly(it))) {
+    const found = await mentionsOf(basename(root), [join(cache, name)]);
+    if (found && found.texts.length + found.links.length === 0) continue;
+    await remove(join(cache, name));
+    hasDeleted = true;
+  }
+  return hasDeleted;
 }
 
 /** After a set-up has run under `root`, keeps what it wrote and deletes the sources. */
 export async function keepFiles(root: string, clone: Clone, linked: Linked): Promise<SetupResult["files"]> {
-  const { checkout, privateGitDir, files, cache, home } = resultPaths(root);
+  const { checkout, privateGitDir, files, home } = resultPaths(root);
   const paths = await writtenPaths(clone, linked);
   await mkdir(files);
   for (const path of paths ?? []) {
@@ -73,13 +80,14 @@ export async function keepFiles(root: string, clone: Clone, linked: Linked): Pro
   await Promise.all([checkout, privateGitDir].map(remove));
 
   const madeIn = [...new Set([root, real(root) ?? root])];
-  const toRewrite = paths && (await pathsToRewrite(root, madeIn));
-  if (paths && toRewrite) return { paths, ...toRewrite, madeIn };
-
+  const named = (...parts: string[]) => madeIn.flatMap((folder) => parts.map((part) => join(folder, part)));
+  const [inCheckout, inHome, lostCaches] = await Promise.all([
+    toRewriteIn(files, basename(root), named("checkout", "cache", "home")),
+    // What is kept in the home and names the checkout may be filed under a hash of that path.
+    toRewriteIn(home, basename(root), named("cache", "home")),
+    deleteBoundCaches(root),
+  ]);
+  if (paths && inCheckout && inHome && !lostCaches) return { paths, inCheckout, inHome, madeIn };
   await Promise.all([files, home].map(remove));
-  for (const name of (await readdir(cache)).filter((it) => !isDownloadsOnly(it))) {
-    const found = await mentionsOf(basename(root), [join(cache, name)]);
-    if (!found || found.texts.length + found.links.length > 0) await remove(join(cache, name));
-  }
   return null;
 }

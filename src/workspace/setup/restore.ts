@@ -4,7 +4,7 @@ import { copyInto, remove } from "../disk.js";
 import type { Change } from "../git/trees.js";
 import { real, within } from "../paths.js";
 import { isDownloadsOnly } from "../sandbox/caches.js";
-import { resultPaths, type SetupResult } from "./results.js";
+import { resultPaths, type SetupResult, type ToRewrite } from "./results.js";
 
 /** The folders that a set-up writes to. */
 export interface Folders {
@@ -53,13 +53,15 @@ export async function restore(root: string, files: Files, to: Folders, changes: 
   moves.sort(([a], [b]) => b.length - a.length);
   const moved = (text: string) => moves.reduce((rest, [old, path]) => rest.replaceAll(old, () => path), text);
   const inCheckout = (path: string) => join(to.checkout, path);
-  for (const path of files.texts.map(inCheckout)) {
+  const inHome = (path: string) => join(to.home, path);
+  const all = (kind: keyof ToRewrite) => [...files.inCheckout[kind].map(inCheckout), ...files.inHome[kind].map(inHome)];
+  for (const path of all("texts")) {
     const [text, { mode }] = await Promise.all([readFile(path, "utf8"), stat(path)]);
     // It may be read-only, or a hard link.
     await rm(path);
     await writeFile(path, moved(text), { mode });
   }
-  for (const path of files.links.map(inCheckout)) {
+  for (const path of all("links")) {
     const target = moved(await readlink(path));
     await rm(path);
     await symlink(target, path);

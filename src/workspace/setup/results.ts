@@ -7,6 +7,12 @@ import { remove, writeWhole } from "../disk.js";
 const LIFETIME_MS = 7 * 24 * 60 * 60 * 1000;
 const KEPT_PER_OWNER = 4;
 
+/** The text files and the links that name the folder which a set-up ran in. */
+export interface ToRewrite {
+  texts: string[];
+  links: string[];
+}
+
 /** What one run of a set-up left, kept for checkouts and test copies to start from. */
 export interface SetupResult {
   /** The tree that it ran on. */
@@ -18,10 +24,9 @@ export interface SetupResult {
   files: {
     /** What it added to the checkout or changed there. A folder stands for all that it holds. */
     paths: string[];
-    /** The text files and the links among those which name the folder that it ran in. */
-    texts: string[];
-    links: string[];
-    /** That folder, by each of its names. */
+    inCheckout: ToRewrite;
+    inHome: ToRewrite;
+    /** The folder that it ran in, by each of its names. */
     madeIn: string[];
   } | null;
 }

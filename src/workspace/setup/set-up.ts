@@ -76,7 +76,7 @@ export function setUpFor(mirror: Mirror, { home, sandbox, minutes, cacheMb }: Se
       const [ours, bases] = await Promise.all([stateOf(own.tree), stateOf(base)]);
       const sharers = everyItem();
       const rootOf = (owner: string, { code, inputs }: typeof ours) =>
-        results.rootOf(owner, [command, sharers, inputs ?? code]);
+        results.rootOf(owner, [sharers, command, inputs ?? code]);
       const shared = rootOf(sharers, ours);
       if (shared === rootOf(sharers, bases))
         return { root: shared, tree: base, commit: base, isBase: true, isOwnCode: ours.code === bases.code };
