@@ -6,10 +6,16 @@ import type { Service } from "../forge/service.js";
 import { failure } from "./replies.js";
 import { words } from "./words.js";
 
+/**
+ * Jira translates the names of its statuses and issue types. Left to fetch, which accepts any language, it may
+ * choose one that nobody on the site uses.
+ */
+const IN_ENGLISH = { "accept-language": "en", "x-force-accept-language": "true" };
+
 export const service: Service = {
   kind: "jira",
   title: "Jira",
-  headers: (token): Record<string, string> => (token ? { authorization: `Basic ${token}` } : {}),
+  headers: (token): Record<string, string> => ({ ...IN_ENGLISH, ...(token && { authorization: `Basic ${token}` }) }),
   page: { parameter: "maxResults", size: 100 },
 
   ownFailure({ status, headers, text }) {

@@ -2,7 +2,7 @@ import { settingsWith } from "../forge/harness.js";
 import { serve } from "../keyed/serve.js";
 import { shown, typed } from "./adf.js";
 import { routes } from "./routes.js";
-import { ACCOUNTS, emailOf, refusal, tokenOf, zoned } from "./world.js";
+import { ACCOUNTS, emailOf, refusal, tokenOf, translated, zoned } from "./world.js";
 
 const basic = (login) => `Basic ${btoa(`${emailOf(login)}:${tokenOf(login)}`)}`;
 
@@ -18,6 +18,7 @@ async function answer(world, { method, url, headers, text }) {
     params: patternOf(route).exec(line).slice(1),
     body: JSON.parse(text || "{}"),
   };
+  if (user === ACCOUNTS.bot) return translated(await routes[route](call), headers);
   if (user) return routes[route](call);
   // A wrong credential is taken for none, and only a header says so.
   const anonymous = route.includes("/search")

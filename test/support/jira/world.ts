@@ -26,6 +26,16 @@ export const ISSUE_TYPES = [
 /** Jira writes times in the account's zone, and with no colon in the offset. */
 export const zoned = (time) => new Date(time + 5.5 * 3_600_000).toISOString().replace("Z", "+0530");
 
+const IN_GERMAN = { "To Do": "Zu erledigen", "In Progress": "In Arbeit", Done: "Fertig", Task: "Aufgabe" };
+
+/** A reply as an account that is set to German gets it, unless the request insists on English. */
+export function translated(reply, headers) {
+  const insists = headers["accept-language"].startsWith("en") && headers["x-force-accept-language"] === "true";
+  if (insists || !reply.body || Buffer.isBuffer(reply.body)) return reply;
+  const inGerman = (key, value) => (key === "name" && IN_GERMAN[value]) || value;
+  return { ...reply, body: JSON.parse(JSON.stringify(reply.body, inGerman)) };
+}
+
 export const statusOf = (name) => ({ name, statusCategory: { key: WORKFLOW[name].category } });
 
 export const refusal = (status, message) => ({ status, body: { errorMessages: [message], errors: {} } });
