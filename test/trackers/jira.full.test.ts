@@ -94,6 +94,15 @@ test("a comment is edited also where Jira will not do that silently", async () =
   expect([await tracker.edit(id, ours("waiting")), repo.shown(1)]).toEqual([true, ["waiting"]]);
 });
 
+test("our comments are all read when Jira gives their properties in pages", async () => {
+  const { host, tracker, alice } = await start();
+  host.world.mostById = 2;
+  const number = await alice.openIssue();
+  const posted = ["k1", "k2", "k3"].map((key) => ours("Hello", key));
+  for (const body of posted) await tracker.post(number, body);
+  expect((await tracker.postedByUs(number)).map(({ body }) => body)).toEqual(posted);
+});
+
 test("a restricted comment is never read", async () => {
   const { tracker, poll, alice } = await start();
   await poll();

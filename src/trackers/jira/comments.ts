@@ -35,12 +35,14 @@ async function markersOf(project: Project, comments: replies.Comment[]): Promise
   const us = await project.us();
   const ours = comments.filter(({ author }) => author?.id === us.id).map(({ id }) => Number(id));
   const markers = new Map<string, string>();
-  for (let from = 0; from < ours.length; from += MOST_IDS) {
-    const ids = ours.slice(from, from + MOST_IDS);
-    const { values } = await project.ask("/comment/list?expand=properties", { ids }, replies.commentProperties);
+  while (ours.length > 0) {
+    const ids = ours.splice(0, MOST_IDS);
+    const { values, isLast } = await project.ask("/comment/list?expand=properties", { ids }, replies.commentProperties);
     for (const { id, properties } of values) {
       markers.set(id, replies.ourProperty.parse(properties.find(({ key }) => key === replies.PROPERTY)?.value).markers);
     }
+    // The reply is a page, but the request takes no offset. The rest is asked for by its ids.
+    if (!isLast && values.length > 0) ours.push(...ids.filter((id) => !markers.has(String(id))));
   }
   return markers;
 }

@@ -54,6 +54,7 @@ export const comment = z.object({
 export type Comment = z.infer<typeof comment>;
 
 export const commentProperties = z.object({
+  isLast: z.boolean().default(true),
   values: z.array(
     z.object({ id: z.string(), properties: z.array(z.object({ key: z.string(), value: z.unknown() })).default([]) }),
   ),

@@ -167,7 +167,8 @@ export const routes = {
     if (ids.length === 0 || ids.length > 1000) return refusal(400, "Between 1 and 1000 ids must be given.");
     const found = world.issues.flatMap(({ comments }) => comments).filter(({ id }) => ids.includes(Number(id)));
     const more = ({ properties }) => query.get("expand") === "properties" && { properties };
-    return { body: { isLast: true, values: found.map((each) => ({ ...commentShape(each), ...more(each) })) } };
+    const values = found.slice(0, world.mostById).map((each) => ({ ...commentShape(each), ...more(each) }));
+    return { body: { isLast: values.length === found.length, values } };
   },
 
   "GET /attachment/content/*": ({ world, query, params: [id] }) => {
