@@ -87,10 +87,10 @@ test("a lagging search never brings back a status that the ticket has left", asy
   expect(await poll()).toMatchObject(nothing);
 });
 
-test("a comment is edited also where Jira will not do that silently", async () => {
+test.each([400, 403])("a comment is edited also where Jira answers a silent edit with %i", async (status) => {
   const { host, repo, tracker, alice } = await start();
   const { id } = await tracker.post(await alice.openIssue(), ours("working"));
-  host.failNext(/^PUT/, { status: 403, body: { errorMessages: ["Admin permissions are required."] } });
+  host.failNext(/^PUT/, { status, body: { errorMessages: ["Admin permissions are required."] } });
   expect([await tracker.edit(id, ours("waiting")), repo.shown(1)]).toEqual([true, ["waiting"]]);
 });
 
@@ -101,6 +101,18 @@ test("our comments are all read when Jira gives their properties in pages", asyn
   const posted = ["k1", "k2", "k3"].map((key) => ours("Hello", key));
   for (const body of posted) await tracker.post(number, body);
   expect((await tracker.postedByUs(number)).map(({ body }) => body)).toEqual(posted);
+});
+
+test("a change that meets another one is worth trying again", async () => {
+  const { host, repo, alice } = await start();
+  const { tracker } = configured({ host, repo }, {});
+  const number = await alice.openIssue();
+  for (const change of [() => tracker.setLabel(number, "loop:design", []), () => tracker.finish(number)]) {
+    host.failNext(/^(PUT|POST) \/issue/, { status: 409 });
+    await expect(change()).rejects.toThrow(Outage);
+    await change();
+  }
+  expect([await repo.labels(number), repo.status(number)]).toEqual([["loop:design"], "Done"]);
 });
 
 test("a restricted comment is never read", async () => {

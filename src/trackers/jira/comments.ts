@@ -107,7 +107,7 @@ export function commentsOn(project: Project): Comments {
       const put = (query: string) => http.send("PUT", pathOf(id) + query, { body: written(project, body) });
       // Every watcher is told of each edit unless we ask otherwise, and Jira may refuse that to all but an admin.
       const edited = put("?notifyUsers=false")
-        .catch(tolerate(403))
+        .catch(tolerate(400, 403))
         .then((reply) => reply ?? put(""));
       return (await edited.catch(gone)) !== null;
     },
@@ -122,7 +122,7 @@ export function commentsOn(project: Project): Comments {
     async setLabel(number, label, ours) {
       const removed = ours.filter((name) => name !== label).map((name) => ({ remove: spelt(name) }));
       const labels = [...removed, ...(label ? [{ add: spelt(label) }] : [])];
-      await http.send("PUT", project.path(number), { body: { update: { labels } } });
+      await project.change("PUT", project.path(number), { update: { labels } });
     },
   };
 }

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { ProjectSettings } from "../../config/tracker-schema.js";
 import type { Person } from "../../engine/ports/feed.js";
+import { Outage } from "../../errors.js";
 import { Refusal } from "../forge/failures.js";
 import type { Http } from "../forge/http.js";
 import { Names } from "../keyed/names.js";
@@ -37,6 +38,17 @@ export class Project {
     const key = `${this.key}-${number}`;
     if (issue.key !== key) throw new Refusal(410, words.moved(key, issue.key));
     return issue;
+  }
+
+  /** Changes an issue. Jira answers 409 while another change to it is under way, so that is tried again later. */
+  async change(method: "POST" | "PUT", path: string, body: object): Promise<void> {
+    try {
+      await this.http.send(method, path, { body });
+    } catch (error) {
+      throw error instanceof Refusal && error.status === 409
+        ? new Outage(error.message, undefined, { cause: error })
+        : error;
+    }
   }
 
   /** A POST that changes nothing. */

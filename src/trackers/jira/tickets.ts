@@ -42,7 +42,7 @@ export async function moveTicket(project: Project, number: number, status: strin
         offered.map(({ name }) => name),
       ),
     );
-  await project.http.send("POST", path, { body: { transition: { id } } });
+  await project.change("POST", path, { transition: { id } });
 }
 
 export const changesIn = (project: Project): Changes => ({
