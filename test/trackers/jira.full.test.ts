@@ -159,6 +159,7 @@ test("a missing permission, e-mail address or issue type is named, and so is a f
     expect.stringContaining('Mallory Stranger lacks the permission "Edit issues"'),
     expect.stringContaining('"Transition issues"'),
   ]);
+  await expect(as(host.envOf("mallory")).feed.findPeople("alice")).rejects.toThrow('"Browse users and groups"');
   await expect(as({ ...host.env, JIRA_EMAIL: "" }).feed.access()).rejects.toThrow("Put it in JIRA_EMAIL");
   const ticket = { title: "Weekly", body: "" };
   await expect(as(host.env, { issueType: "Story" }).tracker.triggers.file(ticket)).rejects.toThrow("one of: Task.");

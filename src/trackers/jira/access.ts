@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { Access, Person } from "../../engine/ports/feed.js";
+import { LoopError } from "../../errors.js";
 import { tolerate } from "../forge/failures.js";
 import { statusLacks } from "../keyed/statuses.js";
 import type { Project } from "./project.js";
@@ -38,10 +39,17 @@ export async function accessTo(project: Project): Promise<Access> {
   };
 }
 
-export async function findPeople({ http, key }: Project, idOrName: string): Promise<Person[]> {
+async function searchPeople({ http, key }: Project, idOrName: string): Promise<Person[]> {
   const byId = `/user?${new URLSearchParams({ accountId: idOrName })}`;
   const exact = idOrName && (await http.json("GET", byId, replies.user).catch(tolerate(400, 404)));
   if (exact) return [exact];
-  const query = new URLSearchParams({ project: key, query: idOrName, maxResults: "50" });
+  // Jira takes this many users first, and only then leaves out those who are not of the project.
+  const query = new URLSearchParams({ project: key, query: idOrName, maxResults: "1000" });
   return http.json("GET", `/user/assignable/search?${query}`, z.array(replies.user));
+}
+
+export async function findPeople(project: Project, idOrName: string): Promise<Person[]> {
+  const found = await searchPeople(project, idOrName).catch(tolerate(403));
+  if (!found) throw new LoopError("refused", words.cannotSeePeople((await project.us()).name));
+  return found;
 }

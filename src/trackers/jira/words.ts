@@ -7,6 +7,8 @@ export const words = {
     `${variable} must hold its account's e-mail address, and a token with scopes needs trackers.jira.apiUrl.`,
   lacksPermission: (account: string, permission: string) =>
     `${account} lacks the permission "${permission}". Grant it in the project's settings.`,
+  cannotSeePeople: (account: string) =>
+    `${account} may not look people up. Grant it the global permission "Browse users and groups", and give a token with scopes read:jira-user.`,
   noIssueType: (type: string, known: string[]) =>
     `There is no issue type "${type}" to file a ticket as. Set the project's issueType to one of: ${known.join(", ")}.`,
 };

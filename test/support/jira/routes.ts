@@ -54,7 +54,8 @@ const transitionsOf = ({ status }) =>
 /** By method and path under `/rest/api/3`, where `*` stands for one part. */
 export const routes = {
   "GET /myself": ({ user }) => ({ body: user }),
-  "GET /user": ({ query }) => {
+  "GET /user": ({ query, user }) => {
+    if (user === ACCOUNTS.mallory) return refusal(403, "You do not have the permission to browse users.");
     const body = Object.values(ACCOUNTS).find(({ accountId }) => accountId === query.get("accountId"));
     return body ? { body } : refusal(404, "Specified user does not exist or you do not have required permissions");
   },
