@@ -65,6 +65,17 @@ test("a label is made once, also for two tickets at a time, and one of another t
   expect(host.world.labels.map(({ team }) => team?.key)).toEqual(["ENG2", undefined, "ENG"]);
 });
 
+test("a sub-team's ticket gets the team's own copy of an inherited label", async () => {
+  const { host, repo, tracker, alice } = await start();
+  host.createRepo();
+  const [team, parent] = host.world.teams;
+  team.parent = parent;
+  host.world.labels.push({ id: "copy", name: "fix", team }, { id: "original", name: "fix", team: parent });
+  const number = await alice.openIssue();
+  await tracker.setLabel(number, "fix", []);
+  expect(repo.stored(number).labelIds).toEqual(["copy"]);
+});
+
 test("another team's comments are not read", async () => {
   const { host, poll, alice } = await start();
   const other = host.createRepo().alice;
@@ -93,7 +104,7 @@ test("an issue that was moved to another team says where to", async () => {
 test("errors are told apart by their type, and after a rate limit nothing is asked for a while", async () => {
   const { host, feed, poll } = await start();
   await poll();
-  expect(feed.quota()).toMatchObject({ remaining: 4999, limit: 5000 });
+  expect(feed.quota()).toMatchObject({ remaining: 2499, limit: 2500 });
   for (const [fault, thrown] of [
     [failure("internal error", 200), Outage],
     [failure("forbidden", 200), LoopError],

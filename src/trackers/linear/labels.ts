@@ -17,7 +17,9 @@ async function labelId(team: Team, name: string): Promise<string> {
   const { id: teamId, parent } = await team.details();
   async function find() {
     const labels = await team.list(LABELS, { name }, replies.pageOf(withId.extend({ team: withId.nullable() })));
-    return labels.find(({ team: owner }) => !owner || owner.id === teamId || owner.id === parent?.id)?.id;
+    // A sub-team has its own copy of a label that it inherits, and the original is listed too.
+    const own = labels.find(({ team: owner }) => owner?.id === teamId);
+    return (own ?? labels.find(({ team: owner }) => !owner || owner.id === parent?.id))?.id;
   }
   try {
     const created = z.object({ issueLabel: withId });

@@ -57,7 +57,7 @@ async function answer(world, { method, url, headers, text }) {
       : { status: 404 };
   }
   const { query, variables } = JSON.parse(text);
-  const quota = { limit: 5000, remaining: 4999, reset: world.now() + 3_600_000 };
+  const quota = { limit: 2500, remaining: 2499, reset: world.now() + 3_600_000 };
   const told = Object.entries(quota).map(([name, value]) => [`x-ratelimit-requests-${name}`, value]);
   return { body: await run(world, user, query, variables), headers: Object.fromEntries(told) };
 }

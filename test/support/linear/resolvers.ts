@@ -58,6 +58,8 @@ export function resolvers(world, user) {
     async issueUpdate({ id, input: { addedLabelIds = [], removedLabelIds = [], assigneeId, stateId } }) {
       const found = issue({ id });
       if (removedLabelIds.some((each) => !found.labelIds.includes(each))) refuse("Label not on issue");
+      if (addedLabelIds.map(label).some(({ team }) => team && team !== found.team))
+        refuse("LabelIds for incorrect team");
       const updatedAt = await stamp();
       const change = { id: randomUUID(), actor: user, createdAt: updatedAt, updatedAt };
       Object.assign(change, { addedLabels: addedLabelIds.map(label), removedLabels: removedLabelIds.map(label) });
