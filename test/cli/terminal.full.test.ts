@@ -43,7 +43,8 @@ test("in the demo a person unticks phases, asks for a change, approves, and sees
   await demo.at("Approval needed: `design-approval`");
   await demo.at("Leave it for later", DOWN + ENTER);
   await demo.at("What should change?", `Be brief${ENTER}`);
-  await demo.at("Approval needed: `design-approval`");
+  // The scripted agent changes nothing, so the request that was made still stands.
+  await demo.at("Approve the design and the testing plan");
   await demo.at("Leave it for later", ENTER);
   await demo.at("Approval needed: `human-approval`");
   await demo.at("Leave it for later", ENTER);

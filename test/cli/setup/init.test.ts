@@ -90,6 +90,8 @@ it("authorizes the gh login and not the bot, and adds a second repository beside
   expect(first.next.at(-1)).toContain(
     `as alice, on a ticket at ${github.site}/acme/shop/issues, comment \`the-loop do\``,
   );
+  expect(first.next.at(-1)).toMatch(/`the-loop do`.*`the-loop plan`.*`the-loop start`/);
+  expect(parseRepoConfig(read(dir, REPO_CONFIG_FILE), "h").workflow.status).toBe(true);
 
   const again = await machine.json(["init", "--repo", dir]);
   expect(again.next.join()).toContain("Commit .the-loop/");
