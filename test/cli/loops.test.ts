@@ -29,9 +29,10 @@ test("the manual's examples validate, are listed, and walk to their end", async 
       loop.json(["loops", "try", ...args]),
     ),
   );
-  const prompted = ({ entries }) => entries.filter(({ kind }) => kind === "prompt").map(({ node }) => node);
+  const prompted = ({ entries }) =>
+    entries.filter(({ kind }) => kind === "prompt").map(({ node }) => node.split("/")[0]);
   expect(tries.map((tried) => [tried.loop, tried.status, ...prompted(tried)])).toEqual([
-    ["fix", "complete", "plan", "build", "build"],
+    ["fix", "complete", "plan", "build", "build", "review", "review"],
     ["triage", "complete", "triage"],
     ["nightly-update", "complete", "update"],
     ["change", "complete", "build", "rollback-plan"],
@@ -53,5 +54,5 @@ test("a new loop and a copy of a shipped one validate, and a mistake exits with 
 
   write(box.home, { "loops/mine.yaml": readFileSync(file, "utf8").replace("tests: true", "test: true") });
   const { code, stdout } = await loop.cli(["loops", "validate", file]);
-  expect([code, stdout]).toEqual([2, expect.stringMatching(/mine\.yaml:\d+.*Did you mean tests/)]);
+  expect([code, stdout]).toEqual([2, expect.stringMatching(/mine\.yaml:\d+.*Did you mean \S+tests/)]);
 });

@@ -3,6 +3,7 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { stringify } from "yaml";
 import { catalogOf } from "../../src/config/loops/catalog.js";
 import { parseOperatorConfig } from "../../src/config/operator.js";
+import { parseRepoConfig, REPO_CONFIG_FILE } from "../../src/config/repo.js";
 import { spentBudget } from "../../src/engine/effects/budget.js";
 import { Engine } from "../../src/engine/engine.js";
 import { Intake } from "../../src/engine/intake/intake.js";
@@ -14,6 +15,7 @@ import { createSources } from "../../src/trackers/sources.js";
 import { startGitHub } from "../support/github/index.js";
 import { scratch, write } from "../support/scratch.js";
 
+const repoConfig = { file: REPO_CONFIG_FILE, parse: parseRepoConfig };
 const MINUTE = 60_000;
 const DAY = 1440 * MINUTE;
 const NIGHTLY = { schedule: { cron: "0 3 * * *", title: "Update the dependencies", body: "Minor versions only." } };
@@ -47,7 +49,15 @@ async function begin(loops, { login = "bot", repos = 1, opened = {} } = {}) {
   const source = createSources(github.settings, github.envOf(login));
   const warnings = [];
   const log = (level, message) => level === "warn" && warnings.push(message);
-  const engine = new Engine({ rules, store, source, limits: config.limits, openedLimits: config.loops.opened, log });
+  const engine = new Engine({
+    rules,
+    store,
+    source,
+    limits: config.limits,
+    openedLimits: config.loops.opened,
+    repoConfig,
+    log,
+  });
 
   let intake;
   async function restart() {

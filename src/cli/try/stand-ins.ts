@@ -50,7 +50,8 @@ export function standIns(trial: Trial, ports: Pick<Ports, "agents" | "workspace"
     const prompt = typeof given === "string" ? given : given.text;
     await trial.onPrompt(request.node, prompt);
     turns++;
-    const fails = trial.failsNow(request.node);
+    // A panel's turn is named after its step and its reviewer.
+    const fails = trial.failsNow(request.node.split("/")[0] ?? "");
     if (!request.copy) {
       const { checkout } = itemPaths(home, request.item);
       const folder = /^spec folder: (.+)$/m.exec(prompt)?.[1] ?? "";

@@ -58,7 +58,7 @@ export class PeoplesPulls {
     const { file, parse } = this.ports.repoConfig;
     try {
       const text = await this.forge.file(file);
-      return text !== null && parse(text, file).workflow.status === true;
+      return text !== null && parse(text, file, this.ports.rules.loops).workflow.status === true;
     } catch (error) {
       // Arming an item says what is wrong with the file.
       if (error instanceof LoopError) return false;
