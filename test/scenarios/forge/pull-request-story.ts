@@ -49,7 +49,9 @@ export async function carryToMerge(stage) {
   await review("changes-requested", "Nearly", [{ path: it.file, line: 1, body: "Use a capital" }]);
   await it.waitsAt("human-approval", 3);
   expect(await repo.file(it.branch, it.file)).toBe("Hello.\n");
-  expect((await repo.inlineComments(number)).filter(({ body }) => body.includes("with a capital"))).toHaveLength(1);
+  // GitLab makes a plain comment of a review's summary, so there the answer is a plain comment too.
+  const answers = [...(await repo.inlineComments(number)), ...(await it.ours(repo.pullThread(number)))];
+  expect(answers.filter(({ body }) => body.includes("with a capital"))).toHaveLength(1);
 
   await bob.push("main", { [it.file]: "Welcome.\n" });
   await it.waitsAt("human-approval", 4);
