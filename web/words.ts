@@ -127,7 +127,7 @@ export const words = {
     ticksChanged:
       "The checklist was changed on the ticket. Its ticks are shown now: check them, and press Execute again.",
     needsYou: "Needs you",
-    answer: "In answer to your reply",
+    answer: "In answer to the last reply",
     request: "The full request",
     start: "Start the work",
     again: "Start again in a loop",

@@ -56,7 +56,7 @@ export function ActionPanel(props: ActProps) {
     >
       {item.asks ? <Asked item={item} asks={item.asks} /> : <Status item={item} />}
       {!review.draft.dialog && <Moved item={item} review={review} />}
-      <Answer {...props} />
+      <Answer key={review.seen.request} {...props} />
     </section>
   );
 }

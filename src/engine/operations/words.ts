@@ -6,5 +6,4 @@ export const words = {
   needsAuthorized: (login: string) => `${login} is not in routing.authorizedUsers, and so can look but not answer.`,
   noChecklist: (ref: string) => `${ref} is not waiting for its phases to be chosen.`,
   onPullRequest: "Discuss the work on its pull request, not on the ticket.",
-  noSuchCommit: (commit: string) => `This repository has no commit ${commit}.`,
 };
