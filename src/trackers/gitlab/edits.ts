@@ -1,11 +1,11 @@
 import { z } from "zod";
 import { time } from "../forge/replies.js";
 import type { Project } from "./project.js";
-import type { Note } from "./replies.js";
+import { author, type Note } from "./replies.js";
 
-const query = "query($id: NoteID!) { note(id: $id) { lastEditedAt lastEditedBy { id } } }";
+const query = "query($id: NoteID!) { note(id: $id) { lastEditedAt lastEditedBy { username } } }";
 const answer = z.object({
-  data: z.object({ note: z.object({ lastEditedAt: time.nullable(), lastEditedBy: z.object({}).nullable() }) }),
+  data: z.object({ note: z.object({ lastEditedAt: time.nullable(), lastEditedBy: author }) }),
 });
 
 /** When the note last changed in any way, unless that was as it was written. */
@@ -14,6 +14,7 @@ export const touchedAt = ({ created_at, updated_at }: Note): string | null =>
 
 /**
  * A reaction, or resolving its thread, moves a note's `updated_at` too, and only GraphQL tells an edit from those.
+ * Some versions name "ghost" as the editor of a note that nobody has edited, which `author` reads as nobody.
  * Without an answer the note counts as edited, which at worst has a person repeat a command.
  */
 export async function editedAt({ http, site }: Project, note: Note): Promise<string | null> {

@@ -57,14 +57,14 @@ function projectAt(world, { request, url }, name) {
   throw new Answer(302, "", { location: url.href.replace(encodeURIComponent(name), moved.id) });
 }
 
-/** `lastEditedAt` falls back to `updated_at`, so only `lastEditedBy` shows an edit. */
+/** `lastEditedAt` falls back to `updated_at`, and in some versions `lastEditedBy` falls back to "ghost". */
 function noteEdit(world, { query, variables }) {
-  if (!/note\(id: \$id\) \{ lastEditedAt lastEditedBy/.test(query)) return undefined;
+  if (!/note\(id: \$id\) \{ lastEditedAt lastEditedBy \{ username \}/.test(query)) return undefined;
   const note = world.projects
     .flatMap((project) => [...project.issues, ...project.merge_requests])
     .flatMap((it) => it.notes)
     .find(({ id }) => variables.id === `gid://gitlab/Note/${id}`);
-  const lastEditedBy = note?.edit ? { id: `gid://gitlab/User/${world.userId(note.edit.login)}` } : null;
+  const lastEditedBy = { username: note?.edit?.login ?? "ghost" };
   const answer = note && { lastEditedAt: note.edit?.at ?? note.updatedAt, lastEditedBy };
   return new Answer(200, { data: { note: answer ?? null } });
 }
