@@ -105,6 +105,15 @@ test("a reaction is no edit, and neither an internal note nor a system note is a
   expect((await poll()).comments).toMatchObject([{ body: "the-loop do", editedAt: null }]);
 });
 
+test("a page of notes that is short by a hidden one is not taken for the last", async () => {
+  const { host, repo, poll, alice } = await start();
+  await poll();
+  await alice.comment(await alice.openIssue(), "the-loop do");
+  for (let count = 0; count < 100; count++)
+    host.world.addNote(repo.project.issues[0], "bob", "mentioned in issue", { system: true, isHidden: count === 50 });
+  expect(bodies(await poll())).toEqual(["the-loop do"]);
+});
+
 test("a person who writes GitLab's words for an approval has not approved", async () => {
   const { forge, number, alice } = await withPull(await start());
   await alice.comment(`!${number}`, "approved this merge request");

@@ -90,14 +90,17 @@ async function list(project: Project, collection: Collection, { since }: Positio
   return (entries ?? []).map((entry) => ({ collection, entry }));
 }
 
-/** The newest page nearly always reaches back far enough. */
+/**
+ * The newest page nearly always reaches back far enough. GitLab drops the notes that we may not see after it has cut
+ * the page, so only the header tells whether a short page is the last.
+ */
 async function notesSince(project: Project, name: string, since: number): Promise<replies.Note[]> {
   const isRecent = ({ created_at }: replies.Note) => Date.parse(created_at) >= since;
-  const newest = await project
-    .get(`/${name}/notes?order_by=created_at&sort=desc&per_page=100`, z.array(replies.note))
-    .catch(tolerate(404));
-  if (!newest) return [];
-  const isEnough = newest.length < 100 || !newest.every(isRecent);
+  const path = await project.path(`/${name}/notes?order_by=created_at&sort=desc&per_page=100`);
+  const reply = await project.http.send("GET", path).catch(tolerate(404));
+  if (!reply) return [];
+  const newest = project.http.parse(reply, z.array(replies.note));
+  const isEnough = !reply.headers.get("x-next-page") || !newest.every(isRecent);
   const notes = isEnough ? newest.reverse() : await project.list(`/${name}/notes`, replies.note, OLDEST_FIRST);
   return notes.filter(isRecent);
 }

@@ -38,7 +38,8 @@ export async function serveApi(world, call) {
   function page(entries) {
     const [size, number] = [Math.min(Number(query.per_page ?? 20), 100), Number(query.page ?? 1)];
     const next = new URLSearchParams({ ...query, page: String(number + 1) });
-    if (entries.length > number * size) headers.link = `<${world.site}${url.pathname}?${next}>; rel="next"`;
+    headers["x-next-page"] = entries.length > number * size ? String(number + 1) : "";
+    if (headers["x-next-page"]) headers.link = `<${world.site}${url.pathname}?${next}>; rel="next"`;
     return entries.slice((number - 1) * size, number * size);
   }
 

@@ -88,8 +88,11 @@ export const issueRoutes = [
     page(it.labelEvents).map((event) => shapes.labelEvent(world, event)),
   ),
 
+  // A mention in a project that the reader cannot see is dropped after the page is cut.
   route("GET", `${ONE}/notes`, ({ world, it, query, page }) =>
-    page(sorted(it.notes, query)).map((note) => shapes.note(world, note)),
+    page(sorted(it.notes, query))
+      .filter((note) => !note.isHidden)
+      .map((note) => shapes.note(world, note)),
   ),
 
   route("POST", `${ONE}/notes`, (call) =>
