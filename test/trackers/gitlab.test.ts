@@ -114,6 +114,13 @@ test("a page of notes that is short by a hidden one is not taken for the last", 
   expect(bodies(await poll())).toEqual(["the-loop do"]);
 });
 
+test("auto-merge that GitLab fails to cancel, though it answers 201, is not taken for stopped", async () => {
+  const { repo, forge, number, alice } = await withPull(await start());
+  await alice.autoMerge(number);
+  repo.project.merge_requests[0].cannotBeSaved = true;
+  await expect(forge.stopAutoMerge(number)).rejects.toThrow(/Auto-merge is on.*Can't cancel/);
+});
+
 test("a person who writes GitLab's words for an approval has not approved", async () => {
   const { forge, number, alice } = await withPull(await start());
   await alice.comment(`!${number}`, "approved this merge request");

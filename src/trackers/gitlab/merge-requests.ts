@@ -1,3 +1,4 @@
+import { z } from "zod";
 import type { Forge } from "../../engine/ports/code-host.js";
 import { LoopError } from "../../errors.js";
 import type { Pull } from "../../process/facts.js";
@@ -18,6 +19,9 @@ import { words } from "./words.js";
 
 /** A draft is a merge request whose title begins like this. */
 const DRAFT = /^(?:\s*(?:draft:|\[draft\]|\(draft\)))+\s*/i;
+
+/** A request to cancel auto-merge answers 201 even when it fails. Only its body tells. */
+const cancellation = z.object({ status: z.string().optional(), message: z.string().default("") });
 
 const textOf = ({ title, body }: { title: string; body: string }, isDraft = false) => ({
   title: (isDraft ? "Draft: " : "") + fitTitle(title.replace(DRAFT, ""), 245),
@@ -89,9 +93,13 @@ export function mergeRequestsOf(project: Project): Forge {
       if (!(await read(number)).merge_when_pipeline_succeeds) return false;
       // GitLab answers 401 to an account that is neither the author nor may merge.
       const path = `/merge_requests/${number}/cancel_merge_when_pipeline_succeeds`;
-      if (!(await project.write("POST", path).catch(tolerate(401, 403))))
-        throw new LoopError("refused", common.autoMergeStays(number, words.mayNotMerge));
-      return true;
+      const reply = await project.write("POST", path).catch(tolerate(401, 403));
+      if (!reply) throw new LoopError("refused", common.autoMergeStays(number, words.mayNotMerge));
+      const { status, message } = http.parse(reply, cancellation);
+      if (status !== "error") return true;
+      // It is an error too if someone else has just switched it off.
+      if (!(await read(number)).merge_when_pipeline_succeeds) return false;
+      throw new LoopError("refused", common.autoMergeStays(number, message));
     },
 
     async openPull({ branch, base, draft, ...text }) {

@@ -62,6 +62,8 @@ export const mergeRequestRoutes = [
 
   route("POST", `${ONE}/cancel_merge_when_pipeline_succeeds`, ({ world, login, project, it }) => {
     if (world.role(login, project) < 30 && it.author !== login) refuse(401, "401 Unauthorized");
+    if (!it.mergeUser || it.cannotBeSaved)
+      return { status: "error", message: "Can't cancel the automatic merge", http_status: 406 };
     it.mergeUser = null;
     return { status: "success" };
   }),
