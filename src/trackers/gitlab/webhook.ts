@@ -9,7 +9,7 @@ const payload = z.object({
   merge_request: numbered,
 });
 
-/** GitLab sends the secret itself, and signs nothing. */
+/** GitLab sends a hook's "Secret token" as it is. */
 export function readWebhook(secret: string, { header, body }: Delivery): Webhook {
   if (!secret || !isSame(header("x-gitlab-token") ?? "", secret)) return { verified: false };
   const { object_kind: kind, project, object_attributes, merge_request } = parse(body.toString());
