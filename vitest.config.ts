@@ -7,13 +7,14 @@ export default defineConfig({
     globalSetup: "test/support/build.ts",
     // Most tests wait for processes, so one worker a core leaves a small machine half idle.
     maxWorkers: 3,
-    experimental: { fsModuleCache: true },
     projects: [
       {
         test: {
           name: "quick",
           include: ["test/**/*.test.ts"],
           exclude: [full],
+          // Each worker then loads the source once, and not for every file.
+          isolate: false,
           testTimeout: 90_000,
           hookTimeout: 90_000,
         },

@@ -40,7 +40,8 @@ export const words = {
   emptyTask: 'The task is empty. Say what is wanted: the-loop run "Add a dark theme".',
   emptyComment: "The comment is empty. Give its text, or - to read it from standard input.",
   noSuchLoop: (name: string, names: string[]) => `--loop cannot be ${name} here. Give one of: ${names.join(", ")}.`,
-  notOnTickets: (name: string) => `--loop cannot be ${name} here, since that loop works on pull requests only.`,
+  notOnTickets: (name: string) =>
+    `--loop cannot be ${name} here, since that loop works on pull requests only. Give adhoc, work-item, contribution, plan or one of your own.`,
   keywordOff: (name: string) =>
     `The ${name} command is switched off. Give it a keyword under routing.control.keywords in your config.`,
   noGit: "git is not installed, or not on PATH. Install it from https://git-scm.com, then run the command again.",

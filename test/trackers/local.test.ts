@@ -14,10 +14,10 @@ trackerContract(async () => {
   onTestFinished(() => db.destroy());
   const desk = createDesk(db, env, () => null);
   const row = (number) => db.selectFrom("local_tickets").select("labels").where("number", "=", number);
-  await desk.file(dir, "The first ticket, which makes the repository known", "");
+  await desk.file({ dir, title: "The first ticket, which makes the repository known", body: "" }, null);
   return {
     tracker: localTracker(db, "local:shop"),
-    openTicket: async (title, body) => refOf(await desk.file(dir, title, body)).number,
+    openTicket: async (title, body) => refOf(await desk.file({ dir, title, body }, null)).number,
     labels: async (number) => JSON.parse((await row(number).executeTakeFirstOrThrow()).labels),
   };
 });

@@ -17,7 +17,7 @@ steps:
 `;
 
 test("a loop is armed as soon as it is saved, and an item walks on when its file is broken and removed", async () => {
-  const item = await file([{ when: "LINT", ...hello }, { write: { "hi.js": "LINT" } }]);
+  const item = await file([{ when: "The gate sent this back", ...hello }, { write: { "hi.js": "LINT" } }]);
   const { loop, ref, box } = item;
   const problems = async () => (await loop.client.health()).config.problems;
   write(box.home, { "loops/quick.yaml": QUICK, "loops/build.md": "Build it quickly." });
