@@ -39,7 +39,7 @@ test("the agent can neither weaken the config nor edit the state file", async ()
   const forged = JSON.stringify({ currentNode: "complete" });
   const item = await file([
     { when: "the tests fail:", ...hello },
-    { when: "protected path", say: "Understood" },
+    { when: "it is a protected path", say: "Understood" },
     { write: { "hi.js": "BUG", [CONFIG]: "commands: { test: 'true' }", [at("graph-state.json")]: forged } },
   ]);
   const asked = await item.say("the-loop do");
