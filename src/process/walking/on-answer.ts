@@ -5,8 +5,8 @@ import type { Reply } from "../state/gate.js";
 import type { StepDraft } from "../step-draft.js";
 import { paragraphs } from "../words/markdown.js";
 import { notices } from "../words/notices.js";
-import { hear } from "./on-comment.js";
 import { refuse } from "./on-order.js";
+import { hear } from "./on-reply.js";
 
 /** How each verdict stands among a gate's replies. The rest are the only answer that their request has. */
 const AS_REPLY: Partial<Record<Verdict, Reply["verdict"]>> = {

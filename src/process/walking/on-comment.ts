@@ -2,22 +2,17 @@ import { readCommand } from "../../reading/commands.js";
 import { readGoal } from "../../reading/goal.js";
 import { isOwn } from "../../reading/markers.js";
 import { isTooLong, ownText } from "../../reading/own-words.js";
-import { readApproval } from "../../reading/verdicts.js";
 import type { Review } from "../facts.js";
-import { adhocAnswerIn, approvalIn } from "../hooks/answers.js";
 import type { Said } from "../inputs.js";
-import { END, lastGate } from "../loop.js";
-import { listsNodes } from "../skips.js";
-import { remarkOf } from "../state/agent.js";
 import type { Reply } from "../state/gate.js";
 import type { StepDraft } from "../step-draft.js";
 import { notices } from "../words/notices.js";
 import { withAttachments } from "../words/people.js";
 import { keepQuietly, passOnQuietly } from "./gate-decide.js";
 import { obey } from "./on-command.js";
-import { followsPull, hearAfterCompletion } from "./on-pull-request.js";
-import { closesThread, holdsVerdict, isForOthers, isOnlyYes, isSmallTalk, isThanks, replyOfReview } from "./remarks.js";
-import { returnOf } from "./unchanged-work.js";
+import { followsPull } from "./on-pull-request.js";
+import { hear, note } from "./on-reply.js";
+import { closesThread, holdsVerdict, isForOthers, isSmallTalk, replyOfReview } from "./remarks.js";
 
 export function hearComment(draft: StepDraft, said: Said): void {
   const { comment, operator } = said;
@@ -92,69 +87,9 @@ function hearMention(draft: StepDraft, reply: Reply, command: string): void {
   hear(draft, reply);
 }
 
-/** It starts no turn. The journal says why. */
-function note(draft: StepDraft, { id, by, source }: Reply, reason: "for-others" | "no-request" | "not-followed"): void {
-  draft.emit("comment.noted", { id, by, reason });
-  if (reason === "no-request" && source === "comment") draft.send({ type: "acknowledge", id });
-}
-
 /** Nothing happens, and nothing said just before it decides the gate, since it may be a second thought. */
 function explainInstead(draft: StepDraft, reply: Reply, notice: string): void {
   if (draft.state.gate) passOnQuietly(draft);
   keepQuietly(draft, reply);
   draft.say(notice, reply.thread);
-}
-
-/** Anything that is not a command: an answer for the open gate, or else news for the agent. */
-export function hear(draft: StepDraft, reply: Reply): void {
-  const { state } = draft;
-  const remark = remarkOf(reply);
-  const isOpen = state.life === "complete" && state.pullRequest.current?.state === "open";
-  const leftGate = returnOf(state)?.gate;
-  if ((state.life !== "live" && !isOpen) || (reply.edited && reply.at < (state.arming?.at ?? ""))) return;
-  if (isForOthers(draft, reply)) {
-    state.agent.pending.push({ ...remark, quiet: true, isForOthers: true });
-    note(draft, reply, "for-others");
-  } else if (isOpen && (isOnlyYes(reply) || isSmallTalk(reply))) note(draft, reply, "no-request");
-  else if (isOpen && followsPull(draft)) hearAfterCompletion(draft, reply);
-  else if (isOpen) {
-    note(draft, reply, "not-followed");
-    const isOurs = !draft.branchInfo.isOthersPull && !draft.byHand;
-    if (isOurs) draft.say(notices.notFollowed(draft), reply.thread);
-  } else if (state.hold?.kind === "stopped") {
-    keepQuietly(draft, reply);
-    if (state.gate && adhocAnswerIn(reply) === "done") draft.say(notices.answerWhileStopped(draft), reply.thread);
-  } else if (
-    state.gate &&
-    reply.thread !== draft.ownThread &&
-    reply.thread !== draft.pullThread &&
-    !state.pullRequest.opening
-  ) {
-    // It was written on a pull request of an earlier walk.
-    keepQuietly(draft, reply);
-  } else if (state.gate?.kind === "selection") {
-    keepQuietly(draft, reply);
-    const meantAsAnswer = listsNodes(draft.loop, reply.text) || readApproval(reply.text).reading === "approved";
-    if (meantAsAnswer) draft.say(notices.notSigned(draft), reply.thread);
-  } else if (state.gate?.kind === "approval" && !reply.verdict && !holdsVerdict(reply) && isThanks(reply))
-    note(draft, reply, "no-request");
-  else if (state.gate) state.gate.replies.push(reply);
-  // A yes is for the request that stands, should the work come back to it unchanged.
-  else if (leftGate && isOnlyYes(reply) && state.position.next !== "question") leftGate.replies.push(reply);
-  else {
-    if (leftGate) leftGate.replies = [];
-    // Nor does an approval outlast a request for changes.
-    const origin = state.position.visit.returnsTo;
-    if (origin?.node === END.complete && approvalIn(reply) === "changes-requested")
-      origin.node = lastGate(draft.loop)?.id ?? origin.node;
-    const toReviewer = draft.atReviewer && (state.position.next === "question" || state.hold?.kind === "escalated");
-    state.agent.pending.push(
-      toReviewer
-        ? { ...remark, answers: state.position.next === "question" ? (state.agent.report ?? "") : "" }
-        : remark,
-    );
-    if (state.position.next !== "question" && state.position.next !== "inner-loops") return;
-    if (!state.hold) state.stateFile.parked = null;
-    draft.go(draft.byHand ? "claim" : "turn");
-  }
 }
