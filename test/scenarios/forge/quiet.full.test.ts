@@ -1,11 +1,12 @@
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, test, vi } from "vitest";
+import { parseRepoConfig, REPO_CONFIG_FILE } from "../../../src/config/repo.js";
 import { Engine } from "../../../src/engine/engine.js";
 import { Intake } from "../../../src/engine/intake/intake.js";
 import { itemView, watchedPull } from "../../../src/engine/present.js";
 import { openSqlite } from "../../../src/store/sqlite.js";
 import { createStore } from "../../../src/store/store.js";
-import { createForges } from "../../../src/trackers/sources.js";
+import { createSources } from "../../../src/trackers/sources.js";
 import { createSandbox } from "../../../src/workspace/sandbox.js";
 import { createWorkspaces } from "../../../src/workspace/workspace.js";
 import { sharedStage } from "./stage.js";
@@ -27,10 +28,12 @@ async function takeOver() {
     { home, env, secretEnv: [] },
   );
   engine = new Engine({
-    rules: { authorizedUsers: ["alice"] },
+    rules: { authorizedUsers: ["alice"], loops: [] },
     store: createStore(await openSqlite(join(home, "store.db"))),
-    tracker: createForges(forge.settings, forge.env),
+    source: createSources(forge.settings, forge.env),
     workspace: createWorkspaces({ home, env, sandbox, testMinutes: 1 }),
+    repoConfig: { file: REPO_CONFIG_FILE, parse: parseRepoConfig },
+    limits: { fileMb: 100 },
     secrets: [],
     log: (...line) => problems.push(line),
   });
@@ -93,14 +96,17 @@ test("1,000 items that wait on their tickets cost what two do: three requests a 
 
 test("with 100 quiet pull requests of ours as well, an hour spends no quota, and a failed check is still seen", async () => {
   const { forge, repo } = stage;
-  const { store, tracker } = engine.ports;
+  const { store, source } = engine.ports;
   const pulls = [];
   for (let count = 0; count < 100; count++) {
     const number = await repo.mallory.openIssue();
     const branch = `the-loop/issue-${number}`;
     const commit = await repo.bot.push(branch, { [`src/${number}.txt`]: "hello\n" });
-    const pull = await tracker(repo.ref).forge.pull(await repo.bot.openPull({ branch }));
-    await copy(inReview, number, { pull, tip: { commit }, pushed: commit, place: { ...inReview.place, branch } });
+    const pull = await source(repo.ref).codeHost.forge.pull(await repo.bot.openPull({ branch }));
+    await copy(inReview, number, {
+      pullRequest: { ...inReview.pullRequest, current: pull },
+      branch: { ...inReview.branch, tip: { commit }, pushed: commit, info: { ...inReview.branch.info, branch } },
+    });
     pulls.push({ ...pull, ref: `${repo.ref}#${number}` });
   }
   expect(await store.watched(repo.ref)).toHaveLength(100);
@@ -109,7 +115,7 @@ test("with 100 quiet pull requests of ours as well, an hour spends no quota, and
   const spent = forge.spent();
   const hour = await poll(3_600_000 / INTERVAL_MS);
   expect([forge.spent() - spent, new Set(statuses(hour))]).toEqual([0, new Set([304])]);
-  const reads = hour.filter(({ line }) => line.endsWith(`/pulls/${pulls[0].number}`)).length;
+  const reads = hour.filter(({ line }) => line.includes(`/pulls/${pulls[0].number}/reviews`)).length;
   expect(reads).toBeGreaterThanOrEqual(12);
   expect(reads).toBeLessThanOrEqual(20);
   expect([await store.unfinished(), problems]).toEqual([[], []]);

@@ -76,7 +76,7 @@ test("a slot that came while the daemon was down fires once, and not again after
   const store = createStore(await openSqlite(storePath(box.home)));
   const name = `${repo.ref} schedule deps`;
   const threeDaysAgo = new Date(Date.now() - 3 * DAY_MS).toISOString();
-  await store.receive([], { [name]: { ...(await store.cursor(name)), after: threeDaysAgo } });
+  await store.receive([], { [name]: { cron, last: null, after: threeDaysAgo } });
   await store.close();
 
   const it = item(1);
