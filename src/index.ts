@@ -24,7 +24,7 @@ export type {
   Viewer,
 } from "./engine/views.js";
 export type { Loop } from "./process/loop.js";
-export type { Verdict } from "./process/request.js";
+export type { Verdict } from "./process/verdicts.js";
 export { type ClientOptions, createClient } from "./server/client.js";
 export { loadLoop };
 

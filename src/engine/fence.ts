@@ -18,12 +18,12 @@ export function fenced(ports: Ports, confirm: () => Promise<void>): Ports {
   return {
     ...ports,
     source(name) {
-      const { tracker, codeHost, feed } = ports.source(name);
+      const { tracker, codeHost, ...rest } = ports.source(name);
       const forge = codeHost?.forge && { ...codeHost.forge, comments: guard(codeHost.forge.comments, COMMENT_WRITES) };
       return {
         tracker: guard(tracker, [...COMMENT_WRITES, "finish"]),
         codeHost: codeHost && { ...codeHost, forge: forge ? guard(forge, PULL_WRITES) : null },
-        feed,
+        ...rest,
       };
     },
     workspace: (site) => guard(ports.workspace(site), ["push"]),

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { VERDICTS } from "../process/request.js";
+import { VERDICTS } from "../process/verdicts.js";
 import { Evidence } from "./evidence-view.js";
 
 /** What the operations give back. The API's routes and the SDK's types are both made from these. */

@@ -17,13 +17,13 @@ import type {
   Usage,
 } from "./facts.js";
 import type { Approvers } from "./quorum.js";
-import type { Verdict } from "./request.js";
 import type { Trigger } from "./state/arming.js";
 import type { BranchInfo } from "./state/branch.js";
 import type { Background } from "./state/discussion.js";
 import type { Shown } from "./state/gate.js";
 import type { Inspection } from "./state/position.js";
 import type { Thread } from "./thread.js";
+import type { Verdict } from "./verdicts.js";
 
 export interface Work {
   tip: Tip;

@@ -1,16 +1,6 @@
 import type { GateKind } from "./loop.js";
 import type { ItemState } from "./state/item.js";
-
-export const VERDICTS = [
-  "approved",
-  "changes-requested",
-  "done",
-  "more-work",
-  "selected",
-  "defined",
-  "answered",
-] as const;
-export type Verdict = (typeof VERDICTS)[number];
+import type { Verdict } from "./verdicts.js";
 
 const OFFERED: Record<GateKind, Verdict[]> = {
   approval: ["approved", "changes-requested"],

@@ -56,6 +56,7 @@ function scriptedTracker(box) {
     acknowledge: async () => {},
     setLabel: () => script.before("label"),
     forge: {
+      comments: {},
       openPull: async ({ branch }) => pull(branch),
       finishPull: async () => {},
       stopAutoMerge: async () => false,

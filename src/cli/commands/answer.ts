@@ -1,4 +1,4 @@
-import type { Verdict } from "../../process/request.js";
+import type { Verdict } from "../../process/verdicts.js";
 import { readText } from "../input.js";
 import type { Options } from "../options.js";
 import { speak } from "../speak.js";

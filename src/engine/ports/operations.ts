@@ -1,4 +1,4 @@
-import type { Verdict } from "../../process/request.js";
+import type { Verdict } from "../../process/verdicts.js";
 import type { Changes, Checklist, FileDiff } from "../review-view.js";
 import type { Stats } from "../stats/view.js";
 import type {

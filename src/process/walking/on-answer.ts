@@ -1,8 +1,9 @@
 import { readGoal } from "../../reading/goal.js";
 import type { Order } from "../inputs.js";
-import { requestOf, type Verdict } from "../request.js";
+import { requestOf } from "../request.js";
 import type { Reply } from "../state/gate.js";
 import type { StepDraft } from "../step-draft.js";
+import type { Verdict } from "../verdicts.js";
 import { paragraphs } from "../words/markdown.js";
 import { notices } from "../words/notices.js";
 import { refuse } from "./on-order.js";

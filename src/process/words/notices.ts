@@ -2,9 +2,9 @@ import { inline } from "../../reading/inert.js";
 import type { Effect } from "../effects.js";
 import type { LeftOut } from "../facts.js";
 import { END, type Loop, path } from "../loop.js";
-import type { Verdict } from "../request.js";
 import { progressOf, statusOf } from "../status.js";
 import type { StepDraft } from "../step-draft.js";
+import type { Verdict } from "../verdicts.js";
 import { ticketLink } from "./links.js";
 import { bullets, code, codes, commandOutput, keyword, paragraphs, person, quotation, short } from "./markdown.js";
 

@@ -3,7 +3,7 @@ import { createRoute, z } from "@hono/zod-openapi";
 import { Changes, Checklist, FileDiff } from "../../engine/review-view.js";
 import { Stats } from "../../engine/stats/view.js";
 import * as views from "../../engine/views.js";
-import { VERDICTS } from "../../process/request.js";
+import { VERDICTS } from "../../process/verdicts.js";
 
 const Problem = z
   .object({ type: z.string(), title: z.string(), status: z.number(), detail: z.string() })

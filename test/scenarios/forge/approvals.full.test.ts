@@ -36,7 +36,7 @@ test("on Gitea a team is authorized, and the base's code owners must each approv
   expect((await it.told("Needed")).body).toMatch(/from alice or bot; one from bob/);
 
   await it.say("approved");
-  expect((await it.told("Still needed")).body).toContain("an approval from bob");
+  expect((await it.told("Approved by alice")).body).toContain("an approval from bob");
 
   await owner("DELETE", `/teams/${writers}/members/bob`);
   await it.say("approved", "bob");
