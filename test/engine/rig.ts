@@ -57,6 +57,7 @@ function scriptedTracker(box) {
     setLabel: () => script.before("label"),
     forge: {
       comments: {},
+      asTicket: async () => TICKET,
       openPull: async ({ branch }) => pull(branch),
       finishPull: async () => {},
       stopAutoMerge: async () => false,
