@@ -34,7 +34,11 @@ export async function dashboard({ rules, files, settings, env, box = scratch() }
   const config = { agents: { default: "scripted", define: { scripted: { command: agent.command } } }, ...settings };
   const loop = theLoop(box, config, { env });
   const { url, link } = await loop.start();
-  loop.configure({ ...config, service: { port: Number(new URL(url).port) } });
+  /** On the same port, so that the open page finds it. */
+  function startAgain() {
+    loop.configure({ ...config, service: { port: Number(new URL(url).port) } });
+    return loop.start();
+  }
   const page = await visit(link);
 
   const you = {
@@ -56,5 +60,5 @@ export async function dashboard({ rules, files, settings, env, box = scratch() }
     await loop.client.comment({ workItem: ref, body: keyword });
     return ref;
   }
-  return { box, dir, agent, loop, link, page, you, arm };
+  return { startAgain, box, dir, agent, loop, link, page, you, arm };
 }

@@ -10,7 +10,7 @@ import { inspect, PHONE } from "../browser.js";
 import { dashboard } from "../dashboard.js";
 
 test("the page is back in step after the daemon restarts, and keeps what was typed", async () => {
-  const { loop, page, you } = await dashboard({ rules: [{ write: { "hi.txt": "hello\n" } }] });
+  const { startAgain, loop, page, you } = await dashboard({ rules: [{ write: { "hi.txt": "hello\n" } }] });
   await you.file({ title: "Add a greeting" }, "adhoc");
   await you.type("What else should be done?", "Say it twice");
 
@@ -22,7 +22,7 @@ test("the page is back in step after the daemon restarts, and keeps what was typ
   expect(await page.getByLabel("What else should be done?").inputValue()).toBe("Say it twice");
   await loop.cli(["comment", "local:shop#1", "the-loop pause"]);
 
-  await loop.start();
+  await startAgain();
   await you.seeStatus("Paused");
   await page.getByText("The daemon is not answering").waitFor({ state: "detached" });
   await loop.client.comment({ workItem: "local:shop#1", body: "the-loop stop" });
