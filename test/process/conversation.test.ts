@@ -241,3 +241,11 @@ describe("the pull request's text", () => {
     expect([body.match(/^### the-loop's record/gm).length, body.match(/^- \*\*Tests:/gm).length]).toEqual([1, 1]);
   });
 });
+
+test("a second approving review, whatever its words, leaves finished work finished", () => {
+  const item = atApproval().review("approved");
+  const turns = item.turns.length;
+  item.review("approved", { author: "bob", body: "Thanks, that fixes it." });
+  expect([item.stands, item.turns.length, item.events("graph.reopened")]).toEqual(["complete at complete", turns, []]);
+  expect(item.lastPost).toContain("ask in a new comment");
+});

@@ -48,6 +48,13 @@ const CASES: Record<string, Case> = {
     when: (draft, reply) => awaitsMerge(draft) && (isOnlyYes(reply) || isSmallTalk(reply)),
     take: acknowledge,
   },
+  "one more approving review of finished work": {
+    when: (draft, { verdict }) => awaitsMerge(draft) && verdict === "approved",
+    take(draft, reply) {
+      note(draft, reply, "no-request");
+      draft.say(notices.remarksNotActedOn, reply.thread);
+    },
+  },
   "a remark on finished work": { when: (draft) => awaitsMerge(draft) && followsPull(draft), take: hearAfterCompletion },
   "a remark on finished work that we no longer follow": {
     when: awaitsMerge,

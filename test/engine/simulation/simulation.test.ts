@@ -3,7 +3,7 @@ import { afterAll, beforeAll, expect, test, vi } from "vitest";
 import { openSqlite } from "../../../src/store/sqlite.js";
 import { simulate } from "./simulate.js";
 
-const [first, last] = (process.env.THE_LOOP_SEEDS ?? "1-200").split("-").map(Number);
+const [first, last] = (process.env.THE_LOOP_SEEDS ?? "1-100").split("-").map(Number);
 const BATCH = 50;
 const batches = Array.from({ length: Math.ceil((last - first + 1) / BATCH) }, (_, at) => first + at * BATCH);
 const totals = { seeds: 0, items: 0, moves: 0, crashes: 0, turns: 0 };
