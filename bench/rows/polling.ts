@@ -16,7 +16,8 @@ export default async function polling() {
   const polls = () => github.requests.filter(({ line }) => line.includes("/commits?")).length;
   const counts = () => [polls(), github.requests.length, github.spent(), cpuMs(loop.pid())];
 
-  await until(() => polls() >= REPOS);
+  // First polls are spread out, so one repository's second may come before another's first.
+  await until(async () => (await loop.client.health()).repos.every(({ polledAt }) => polledAt), 120_000);
   const before = counts();
   await until(() => polls() >= before[0] + REPOS);
   const [done, requests, spent, cpu] = counts().map((count, at) => count - before[at]);

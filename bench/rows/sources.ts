@@ -26,7 +26,9 @@ async function slowWayTo(site) {
     const { authorization, "if-none-match": etag } = request.headers;
     const reply = await fetch(site + request.url, {
       headers: { authorization, ...(etag && { "if-none-match": etag }) },
-    });
+    }).catch(() => null);
+    // The stand-in stops while the last requests are on their way.
+    if (!reply) return void response.destroy();
     response.writeHead(reply.status, { etag: reply.headers.get("etag") ?? "" }).end(await reply.text());
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
