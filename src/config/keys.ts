@@ -6,6 +6,12 @@ export const section = <Shape extends z.ZodRawShape>(shape: Shape) =>
 
 export const text = z.string().trim().min(1, "must not be empty");
 
+/** A command that was copied from a web page may hold these. The shell would take them for a part of the program's name. */
+export const plainSpaces = z.refine<string>(
+  (command) => !/^[\w./-]+\u00A0/.test(command),
+  "holds a no-break space. Type its spaces again",
+);
+
 const NOT_A_NAME =
   "must be the name of an environment variable, such as MY_TOKEN, with no $. Put the secret itself in that variable, never in this file";
 

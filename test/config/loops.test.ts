@@ -91,6 +91,11 @@ test.each([
     loop(steps(BUILD, "{ id: ok, ask: Ready?, skippable: true }")),
     /steps\[1\].skippable cannot/,
   ],
+  [
+    "a when that only takes paths out",
+    loop(steps('{ id: build, agent: Go., when: { changed: ["!docs"] } }', OK)),
+    /when.changed must first name/,
+  ],
   ["no steps", loop("steps: []"), /fix.yaml:3: steps must not be empty/],
   ["no version", "name: fix", /fix.yaml:1: version must be 2/],
   ["a shipped loop's name", loop(undefined, "adhoc"), /fix.yaml:2: name "adhoc" is taken by pdlc-adhoc-loop/],

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { text } from "../keys.js";
+import { plainSpaces, text } from "../keys.js";
 import { user } from "../tracker-schema.js";
 import { triggerKeys } from "./triggers-schema.js";
 
@@ -46,7 +46,7 @@ const step = z.strictObject({
   id: id.describe("The step's name, in the status comment and the record."),
   agent: text.optional().describe("An agent's turn, with this brief."),
   brief: text.optional().describe("An agent's turn, with the brief in this file beside the loop."),
-  run: text.optional().describe("A command that the-loop runs, sandboxed, on a clean copy."),
+  run: text.check(plainSpaces).optional().describe("A command that the-loop runs, sandboxed, on a clean copy."),
   reviewers: z
     .record(id, reviewer)
     .optional()
@@ -54,7 +54,14 @@ const step = z.strictObject({
   ask: text.optional().describe("A gate, with this question."),
   skippable: flag.describe("A person may leave the step out."),
   when: z
-    .strictObject({ changed: list(text).describe("Globs, from the repository's root.") })
+    .strictObject({
+      changed: list(text)
+        .refine(
+          (globs) => !globs[0]?.startsWith("!"),
+          'must first name the paths that a ! takes some out of, such as "**"',
+        )
+        .describe("Folders and globs, from the repository's root. One that opens with ! takes paths out again."),
+    })
     .optional()
     .describe("The step runs only if the change touches these paths."),
   produces: fileName.optional().describe("The file that the agent must write in the item's spec folder."),

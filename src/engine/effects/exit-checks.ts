@@ -1,6 +1,6 @@
 import { LoopError } from "../../errors.js";
 import type { EffectOf } from "../../process/effects.js";
-import { matchesAny } from "../../process/globs.js";
+import { matchesList } from "../../process/globs.js";
 import type { Result } from "../../process/inputs.js";
 import type { Inspection } from "../../process/state/position.js";
 import { redact } from "../../reading/inert.js";
@@ -37,7 +37,7 @@ export async function match(
   // `changes` gives a renamed file as one removed and one added, so its old name counts too.
   const changes = await workspace.changes(from, to);
   const paths = changes.map(({ path }) => path).filter((path) => !path.startsWith(`${branchInfo.dir}/`));
-  const touched = Object.entries(globs).flatMap(([node, when]) => (paths.some(matchesAny(when)) ? node : []));
+  const touched = Object.entries(globs).flatMap(([node, when]) => (paths.some(matchesList(when)) ? node : []));
   return { type: "matched", touched };
 }
 

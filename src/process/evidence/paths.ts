@@ -23,14 +23,6 @@ export const TEST_PATHS = [
   "**/{conftest.py,testutil*.*,testhelper*.*,test{Util,Helper,Setup}*.*,setupTests.*,jest.setup.*,vitest.setup.*}",
 ];
 
-/** A glob that opens with `!` takes paths out again. */
-export function matcher(globs: string[]): (path: string) => boolean {
-  const wanted = globs.filter((glob) => !glob.startsWith("!")).map((glob) => glob.replace(/^\.\//, ""));
-  const ignore = globs.filter((glob) => glob.startsWith("!")).map((glob) => glob.slice(1));
-  const withFolders = (list: string[]) => list.flatMap((glob) => [glob, `${glob.replace(/\/$/, "")}/**`]);
-  return picomatch(withFolders(wanted), { dot: true, ignore: withFolders(ignore), flags: "s" });
-}
-
 export const isNamedAsTest = picomatch(TEST_NAMES, { dot: true, ignore: "**/*.{bak,old,orig,off,disabled,skip,txt}" });
 
 export const isSource = (path: string): boolean =>

@@ -1,7 +1,8 @@
 import { isTestSuite } from "../../reading/tests/source.js";
+import { matchesList } from "../globs.js";
 import { followCalls } from "./calls.js";
 import { type Change, fileName, joinPath, namesOf, parseManifest } from "./change.js";
-import { isDependencyFile, isProse, isSource, matcher, TEST_PATHS } from "./paths.js";
+import { isDependencyFile, isProse, isSource, TEST_PATHS } from "./paths.js";
 import { SETTINGS } from "./settings.js";
 
 /** Tells which of a change's files are tests, or belong to them. */
@@ -26,7 +27,7 @@ async function preloadedFiles({ base }: Change): Promise<string[]> {
 
 /** `testPaths` is the whole answer. Without it, a file with an unusual name is known by what the base does with it. */
 export async function findTests(change: Change, command: string, testPaths: string[] | undefined) {
-  const matches = matcher(testPaths ?? TEST_PATHS);
+  const matches = matchesList(testPaths ?? TEST_PATHS);
   const mayBeTest = (path: string) => !isDependencyFile(path) && !isProse(path);
   const found = new Set<string>();
   const isTest = (path: string) => found.has(path) || (matches(path) && mayBeTest(path));

@@ -1,4 +1,4 @@
-import { matchesAny } from "../globs.js";
+import { matchesList } from "../globs.js";
 import { noteChanges } from "../state/reviews.js";
 import type { StepDraft } from "../step-draft.js";
 
@@ -23,7 +23,7 @@ export function workChanged(draft: StepDraft, paths: string[], besidesBase = pat
   approvals.changedSince = [...new Set([...approvals.changedSince, ...approved])];
 
   if (!isCode) return;
-  const affected = (arming?.loop?.nodes ?? []).filter(({ run, when }) => run || (when && code.some(matchesAny(when))));
+  const affected = (arming?.loop?.nodes ?? []).filter(({ run, when }) => run || (when && code.some(matchesList(when))));
   position.outdated = [...new Set([...position.outdated, ...affected.map(({ id }) => id)])];
   position.touched = null;
 }
