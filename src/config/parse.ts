@@ -101,6 +101,7 @@ function parseYaml(text: string, lineCounter: LineCounter, at: (offset: number) 
   const refuse = (offset: number, why: string) => new LoopError("misuse", `${at(offset)}: ${why}`);
   // Pretty errors quote the line, which may hold a pasted secret; the library's check for repeated keys is quadratic.
   const document = parseDocument(text, { lineCounter, merge: true, prettyErrors: false, uniqueKeys: false });
+  if (text.startsWith("```")) throw refuse(0, "this is a Markdown fence. Remove it, and the one that closes it.");
   const fault = document.errors[0] ?? document.warnings[0];
   if (fault?.code === "MULTIPLE_DOCS") throw refuse(fault.pos[0], "a second YAML document begins here. Keep one.");
   if (fault) {
@@ -117,6 +118,11 @@ function parseYaml(text: string, lineCounter: LineCounter, at: (offset: number) 
     },
     Value(_, node) {
       anchors.add(node.anchor);
+      // YAML takes a no-break space for a letter, so a key that is indented with them would be read as another key.
+      const offset = node.range?.[0] ?? 0;
+      const lineStart = offset + 1 - lineCounter.linePos(offset).col;
+      if (/^[ -]*(\w+:)?\u00A0/.test(text.slice(lineStart, lineStart + 100)))
+        throw refuse(offset, "this line holds a no-break space. Type its spaces again.");
       const seen = new Set<unknown>();
       for (const { key } of isMap(node) ? node.items : []) {
         if (!isScalar(key)) continue;
@@ -149,11 +155,15 @@ const KINDS: Record<string, string> = {
   int: "a whole number",
 };
 
+const UNQUOTED: Record<string, RegExp> = { number: /^[\d.]+$/, boolean: /^(true|false)$/ };
+
 function wording(issue: z.core.$ZodRawIssue): string | undefined {
   switch (issue.code) {
     case "invalid_type":
       if (issue.input === undefined) return "is missing";
       if (issue.input === null) return "has no value. Give it one, or remove it";
+      if (typeof issue.input === "string" && UNQUOTED[issue.expected]?.test(issue.input))
+        return `must be ${KINDS[issue.expected]}, with no quotes`;
       return `must be ${KINDS[issue.expected] ?? issue.expected}`;
     case "invalid_value":
       return `must be one of ${issue.values.join(", ")}`;

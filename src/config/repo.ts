@@ -3,7 +3,7 @@ import { z } from "zod";
 import { DEFAULT_BRANCH } from "../process/branch-name.js";
 import type { RepoConfig } from "../process/facts.js";
 import type { Loop } from "../process/loop.js";
-import { distance, section, suggestion, text } from "./keys.js";
+import { distance, plainSpaces, section, suggestion, text } from "./keys.js";
 import { shippedLoops } from "./loops/shipped.js";
 import { type Problem, parseConfig } from "./parse.js";
 import { PHASES } from "./phases.js";
@@ -12,7 +12,7 @@ import { checkableNodes } from "./vocabulary.js";
 export const REPO_CONFIG_FILE = ".the-loop/harness-config.yaml";
 
 const path = text.overwrite((written) => posix.normalize(written.replaceAll("\\", "/")).replace(/(?<=.)\/$/, ""));
-const command = z.string().trim().nullable().default(null);
+const command = z.string().trim().check(plainSpaces).nullable().default(null);
 const branch = text
   .refine((name) => name.includes("{number}"), "must hold {number}, so that each ticket gets a branch of its own")
   .refine((name) => {
@@ -65,14 +65,17 @@ export const repoSchema = z
           "Globs of all the files that decide what `setup` installs. While they are unchanged, [its result is reused](sandbox.md#shared-set-ups).",
         ),
       services: z
-        .array(z.strictObject({ name: text, run: text, ready: command }))
+        .array(z.strictObject({ name: text, run: text.check(plainSpaces), ready: command }))
         .default([])
         .describe("[Programs that run beside each turn and test run](sandbox.md#services), each `{name, run, ready}`."),
       test: command.describe("Runs the tests. Without it none run, and each review request says so."),
       report: path.nullable().default(null).describe("A glob of the JUnit XML files that the test command writes."),
     }),
     checks: z
-      .record(z.string(), z.array(text).describe("Commands that must succeed before work leaves this agent node."))
+      .record(
+        z.string(),
+        z.array(text.check(plainSpaces)).describe("Commands that must succeed before work leaves this agent node."),
+      )
       .default({}),
     instructions: z.array(path).default([]).describe("Files that the agent is told to read."),
   })

@@ -1,4 +1,5 @@
 import picomatch from "picomatch";
+import { LoopError } from "../errors.js";
 
 interface Rule {
   matches(path: string): boolean;
@@ -30,7 +31,7 @@ const SECTION = /^(\^?)\[[^\]]+\](?:\[\d+\])?(?:\s+(.*))?$/;
 function sectionsOf(text: string, hasRegex: boolean): Rule[][] {
   let section = { rules: [] as Rule[], owners: [] as string[], isOptional: false };
   const sections = [section];
-  for (const whole of text.split(/\r?\n/)) {
+  for (const whole of text.split(/\r\n?|\n/)) {
     const line = whole.replace(/(^|\s)#.*/, "").trim();
     const heading = SECTION.exec(line);
     const [pattern, ...owners] = line.split(/(?<!\\)\s+/);
@@ -48,6 +49,8 @@ function sectionsOf(text: string, hasRegex: boolean): Rule[][] {
 
 /** The lists of owners of these paths, each once. In a section, the last line that matches a path decides. */
 export function ownersOf(text: string, paths: string[], hasRegex: boolean): string[][] {
+  // Read as UTF-8, a file in UTF-16 would name no owner, and so let anyone approve.
+  if (text.includes("\0")) throw new LoopError("refused", "CODEOWNERS is not UTF-8 text. Save it as UTF-8.");
   const lists = sectionsOf(text, hasRegex).flatMap((rules) =>
     paths.map((path) => rules.findLast(({ matches }) => matches(path))?.owners ?? []),
   );

@@ -101,6 +101,7 @@ describe("refusing it", () => {
     ],
     ["trackers: {github: {token: x}}", "Did you mean trackers.github.tokenEnv?"],
     ["service:\n  port: high", "c.yaml:2: service.port must be a number"],
+    ['limits: {memoryMb: "4096"}', "limits.memoryMb must be a number, with no quotes"],
     ["service:\n  port:", "c.yaml:2: service.port has no value"],
     ["webhooks: {enabled: yes}", "must be true or false"],
     ["limits: {turnMinutes: 99999999}", "must be at most 10080"],

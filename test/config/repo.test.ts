@@ -14,6 +14,7 @@ it("gives the defaults for an empty file, with a label for every phase of every 
 
 it("leaves a team's own notes alone", () => {
   expect(parse("comments: be brief\nstyle: {tabs: false}\nversion: 1")).toEqual(parse(""));
+  expect(parse("notes: |\n  \u00A0be\u00A0brief\nmore: Note:\u00A0this")).toEqual(parse(""));
   expect(parse("workflows: {release: on Fridays}\ncheck: twice")).toEqual(parse(""));
 });
 
@@ -40,6 +41,11 @@ it.each([
   ['workflow: {branch: "agent/{slug}"}', "workflow.branch must hold {number}"],
   ['workflow: {branch: "agent/{number} {title}"}', "must be a name that git allows"],
   ['workflow: {branch: "../{number}"}', "must be a name that git allows"],
+  ["commands:\n\u00A0\u00A0test: make", "h.yaml:2: this line holds a no-break space"],
+  ["commands:\n  test:\u00A0make", "h.yaml:2: this line holds a no-break space"],
+  ["commands:\n  test: npm\u00A0test", "h.yaml:2: commands.test holds a no-break space"],
+  ["```yaml\ncommands: {}\n```", "h.yaml:1: this is a Markdown fence"],
+  ['workflow: {status: "true"}', "must be true or false, with no quotes"],
   ["Checks: {}", "Did you mean checks?"],
   ["workflwo: {}", "Did you mean workflow?"],
   ["commands:\n  tests: make", "h.yaml:2: commands.tests is not a key. Did you mean commands.test?"],

@@ -20,7 +20,7 @@ test.each([
   ["lib/vendor/x.js", ""],
   ["my notes/a", "@erin"],
 ])("the last line that matches %s gives its owners", (path, owners) => {
-  for (const text of [GLOBS, `\uFEFF${GLOBS.replaceAll("\n", "\r\n")}`])
+  for (const text of [GLOBS, `\uFEFF${GLOBS.replaceAll("\n", "\r\n")}`, GLOBS.replaceAll("\n", "\r")])
     expect(ownersOf(text, [path], false).join(";")).toBe(owners);
 });
 
@@ -33,4 +33,8 @@ test("regular expressions are read only where the forge has them", () => {
 test("each section that is not optional has its own owners", () => {
   const text = "* @alice\n[Database][2] @acme/dba\ndb/\n^[Docs] @carol\n*\n";
   expect(ownersOf(text, ["db/1.sql", "db/2.sql"], false)).toEqual([["@alice"], ["@acme/dba"]]);
+});
+
+test("a file in UTF-16 is refused, and not read as one that names no owner", () => {
+  expect(() => ownersOf(Buffer.from(GLOBS, "utf16le").toString(), ["a.js"], false)).toThrow("Save it as UTF-8");
 });
