@@ -3,6 +3,9 @@ const KEYWORDS: Record<string, "comment" | "both"> = {
   start: "both",
   do: "comment",
   contribute: "comment",
+  plan: "comment",
+  review: "comment",
+  ask: "comment",
   execute: "comment",
   pause: "comment",
   resume: "comment",
@@ -10,7 +13,7 @@ const KEYWORDS: Record<string, "comment" | "both"> = {
   cleanup: "comment",
 };
 
-export const isCommentOnly = (word: string): boolean => KEYWORDS[word as string] === "comment";
+export const isCommentOnly = (word: string): boolean => KEYWORDS[word] === "comment";
 
 /** What to try after a command line that Commander refused with `code`. */
 export function usageAdvice([word = ""]: string[], code: string): string {

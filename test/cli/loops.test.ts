@@ -41,12 +41,35 @@ test("the manual's examples validate, are listed, and walk to their end", async 
   expect(tries[1].entries.at(-1).text).toContain("Labelled `bug`");
 });
 
+test("a trial enters each step that has a when, and says whose approvals it takes for granted", async () => {
+  const box = scratch();
+  write(box.home, {
+    "loops/risky.yaml": `version: 2
+name: risky
+steps:
+  - { id: build, agent: Go. }
+  - { id: lead, ask: Code?, when: { changed: [src] } }
+  - { id: dba, ask: Schema?, when: { changed: ["/db/[0-9]*.sql"] }, by: ["@acme/dba"] }
+  - { id: sign-off, ask: Ready?, by: codeowners, approvals: 2 }
+`,
+  });
+  const { status, entries } = await theLoop(box).json(["loops", "try", "risky"]);
+  expect([status, entries.filter(({ text }) => text === "approved").length]).toEqual(["complete", 3]);
+  expect(entries.filter(({ kind }) => kind === "assumption")).toMatchObject([
+    { node: "dba", text: expect.stringContaining("an approval, from @acme/dba") },
+    { node: "sign-off", text: expect.stringContaining("2 different people, from the changed files' code owners") },
+  ]);
+});
+
 test("a new loop and a copy of a shipped one validate, and a mistake exits with 2 and its line", async () => {
   const box = scratch();
   const loop = theLoop(box);
   const { file } = await loop.json(["loops", "new", "mine"]);
-  await loop.json(["loops", "new", "ours", "--from", "work-item"]);
-  expect(await loop.json(["loops", "validate"])).toMatchObject({ ok: true, files: [file, expect.any(String)] });
+  const ours = await loop.json(["loops", "new", "ours", "--from", "work-item"]);
+  write(box.home, { "loops/mine.yaml": `\uFEFF${readFileSync(file, "utf8").replaceAll("\n", "\r\n")}` });
+  const copy = await loop.json(["loops", "new", "yours", "--from", "mine"]);
+  expect(readFileSync(copy.file, "utf8").match(/yaml-language-server/g)).toHaveLength(1);
+  expect(await loop.json(["loops", "validate"])).toMatchObject({ ok: true, files: [file, ours.file, copy.file] });
   expect(await loop.cli(["loops", "new", "adhoc"])).toMatchObject({
     code: 2,
     stderr: expect.stringContaining("taken"),

@@ -6,6 +6,7 @@ import { built, scratch, write } from "../support/scratch.js";
 test.each([
   [["lsit"], "Did you mean list?"],
   [["resume", "12"], 'the-loop comment <item> "the-loop resume"'],
+  [["review", "12"], 'the-loop comment <item> "the-loop review"'],
   [["stop", "12"], 'the-loop comment <item> "the-loop stop"'],
   [["run", "Add", "a", "flag"], "in quotes"],
   [["show"], "missing required argument 'item'"],

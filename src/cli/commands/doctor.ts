@@ -1,13 +1,14 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { commandsOf } from "../../config/adopt.js";
-import { loadConfig, type OperatorConfig, sourcesOf } from "../../config/operator.js";
+import { catalogOf } from "../../config/loops/catalog.js";
+import { homeOf, loadConfig, type OperatorConfig, sourcesOf } from "../../config/operator.js";
 import { readConfigFile } from "../../config/parse.js";
 import { ignoredKeys, REPO_CONFIG_FILE } from "../../config/repo.js";
 import { detectSuites } from "../../config/suites/detect.js";
 import { LoopError, messageOf } from "../../errors.js";
+import type { Loop } from "../../process/loop.js";
 import { databaseWarning } from "../../server/database-warning.js";
-import { catalogFor } from "../loops.js";
 import type { Options } from "../options.js";
 import { printResult } from "../output.js";
 import {
@@ -49,6 +50,7 @@ async function examine(options: Options): Promise<Check[]> {
     return [git, badConfig(error)];
   }
   const { config, file } = loaded;
+  const { loops, mistakes } = catalogOf(config, homeOf(process.env));
   const sandbox = sandboxOf(config);
   const database = await databaseWarning(config, process.env);
   const [confinement, ...forges] = await Promise.all([
@@ -58,23 +60,28 @@ async function examine(options: Options): Promise<Check[]> {
   return [
     git,
     check("config", "ok", existsSync(file) ? file : words.noConfig(file)),
-    ...Object.values(catalogFor(options).mistakes).map((mistakes) => check("config", "fail", mistakes.join("\n"))),
+    ...Object.values(mistakes).map((ofFile) => check("config", "fail", ofFile.join("\n"))),
     ...forges.flat(),
     ...variableChecks(config),
     ...agentChecks(config, sandbox),
     confinement,
     ...networkChecks(config),
     ...(database ? [check("database", "warn", database)] : []),
-    ...(await examineRepository(options, config, failures([git, confinement]) === 0)),
+    ...(await examineRepository(options, config, loops, failures([git, confinement]) === 0)),
   ];
 }
 
-async function examineRepository(options: Options, config: OperatorConfig, canRun: boolean): Promise<Check[]> {
+async function examineRepository(
+  options: Options,
+  config: OperatorConfig,
+  loops: Loop[],
+  canRun: boolean,
+): Promise<Check[]> {
   const root = await rootOf(options.repo).catch((error) => (options.repoGiven ? Promise.reject(error) : null));
   if (!root) return [check("tests", "skip", words.outsideRepository)];
   let own: ReturnType<typeof repoConfigIn>;
   try {
-    own = repoConfigIn(root, catalogFor(options).loops);
+    own = repoConfigIn(root, loops);
   } catch (error) {
     return [badConfig(error)];
   }

@@ -1,10 +1,12 @@
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { dirname, join, posix } from "node:path";
 import { turnFor } from "../../agents/demo/script.js";
 import type { TurnRequest } from "../../engine/ports/agents.js";
 import type { Ports } from "../../engine/ports/ports.js";
 import { hookOf, type Loop, type LoopNode, nodeOf } from "../../process/loop.js";
 import { itemPaths } from "../../workspace/layout.js";
+import type { TrialEntry } from "./record.js";
+import { words } from "./words.js";
 
 /** What takes the place of the agent and of every command in `loops try`. */
 
@@ -13,14 +15,23 @@ export interface Trial {
   home: string;
   /** True the first time that it is asked of the step that is to fail. */
   failsNow(node: string): boolean;
-  onPrompt(node: string, prompt: string): Promise<void>;
-  onRun(command: string, ok: boolean): Promise<void>;
+  add(entry: TrialEntry): Promise<void>;
 }
 
 /** The tests fail while a commit has this file. */
 const BROKEN = "broken.txt";
 
-const exampleOf = (glob: string): string => glob.replace(/\{([^,}]*)[^}]*\}/g, "$1").replace(/\*+|\?/g, "x");
+/** A file that the first of these globs matches. A plain name with no extension is taken for a folder. */
+function exampleOf(globs: string[]): string {
+  const glob = globs.find((one) => !one.startsWith("!")) ?? "";
+  const path = glob
+    .replace(/(?<=(?:^|\/)\.?[\w-]+)\/?$/, "/")
+    .replace(/\/$/, "/x")
+    .replace(/\{([^,}]*)[^}]*\}/g, "$1")
+    .replace(/\[(\w)[^\]]*\]/g, "$1")
+    .replace(/\*+|\?/g, "x");
+  return posix.join("/", path).slice(1);
+}
 
 function documentOf(node: LoopNode, turn: number): string {
   const sections = hookOf(node, "validate-artifacts")?.with.sections ?? [];
@@ -40,7 +51,7 @@ export function standIns(trial: Trial, ports: Pick<Ports, "agents" | "workspace"
     if (node.command) return turnFor({ node: node.id, folder, read }).files;
     const documents = node.produces.slice(0, 1).map((name) => [`${folder}/${name}`, documentOf(node, turns)]);
     // The change touches the paths of every `when`, so that each step is seen.
-    const code = ["change.txt", ...loop.nodes.flatMap(({ when = [] }) => when.slice(0, 1).map(exampleOf))];
+    const code = ["change.txt", ...loop.nodes.flatMap(({ when }) => (when ? exampleOf(when) : []))];
     const changes = documents.length > 0 && !hasTests ? [] : code.map((path) => [path, `Turn ${turns}\n`]);
     return Object.fromEntries([...documents, ...changes]);
   }
@@ -48,7 +59,7 @@ export function standIns(trial: Trial, ports: Pick<Ports, "agents" | "workspace"
   async function turn(request: TurnRequest) {
     const given = await request.prompt(request.conversation === null);
     const prompt = typeof given === "string" ? given : given.text;
-    await trial.onPrompt(request.node, prompt);
+    await trial.add({ kind: "prompt", node: request.node, text: prompt });
     turns++;
     // A panel's turn is named after its step and its reviewer.
     const fails = trial.failsNow(request.node.split("/")[0] ?? "");
@@ -83,7 +94,7 @@ export function standIns(trial: Trial, ports: Pick<Ports, "agents" | "workspace"
           const command = commands.join(" && ");
           const step = loop.nodes.find(({ run }) => run === command);
           const ok = step ? !trial.failsNow(step.id) : (await real.read(commit, [BROKEN]))[BROKEN] === null;
-          await trial.onRun(command, ok);
+          await trial.add({ kind: "command", node: null, text: words.ran(command, ok) });
           return { ok, command, output: ok ? "" : "What the command printed." };
         },
       };

@@ -23,7 +23,7 @@ const NOT_COPIED = ["alias", "command", "default", "on"];
 function copyOf(catalog: Catalog, from: string, name: string): string {
   const loop = loopIn(catalog, from);
   const file = catalog.entries.find((entry) => entry.loop === loop)?.file ?? "";
-  const document = parseDocument(readConfigFile(file).replace(/^# yaml-language-server:.*\n/, ""));
+  const document = parseDocument(readConfigFile(file).replace(/^\uFEFF?# yaml-language-server:.*\r?\n/, ""));
   const items = document.contents && "items" in document.contents ? document.contents.items : [];
   for (const key of NOT_COPIED) document.delete(key);
   document.set("name", name);

@@ -4,6 +4,7 @@ import { loadConfig } from "../../../config/operator.js";
 import type { ItemDetail } from "../../../engine/views.js";
 import { LoopError } from "../../../errors.js";
 import { backEdge, findNode, hookOf, type Loop, type LoopNode } from "../../../process/loop.js";
+import { hasQuorum } from "../../../process/quorum.js";
 import { keywordFor } from "../../../reading/commands.js";
 import { openRuntime } from "../../../server/runtime.js";
 import { createDemoHome } from "../../demo/home.js";
@@ -12,25 +13,10 @@ import { INTERRUPTED, interruption } from "../../interruption.js";
 import { watch } from "../../live/watch.js";
 import { catalogFor, loopIn } from "../../loops.js";
 import type { Options } from "../../options.js";
-import { paint, plain, print, printJson, say } from "../../output.js";
-import { indented } from "../../show/wrap.js";
-import { standIns } from "../../try/stand-ins.js";
-
-interface Entry {
-  kind: "prompt" | "command" | "comment" | "answer";
-  node: string | null;
-  text: string;
-}
-
-const HEADINGS = {
-  prompt: "The agent is told",
-  command: "the-loop runs",
-  comment: "the-loop says",
-  answer: "A person says",
-};
-
-const STAND_INS =
-  "This is a sample ticket in a sample repository. No command is really run, and one approval passes any gate.\n";
+import { printResult, say } from "../../output.js";
+import { trialRecord } from "../../try/record.js";
+import { standIns, type Trial } from "../../try/stand-ins.js";
+import { words } from "../../try/words.js";
 
 function checkCanFail(loop: Loop, id: string): void {
   const canFail = (node: LoopNode) =>
@@ -38,17 +24,14 @@ function checkCanFail(loop: Loop, id: string): void {
   const node = findNode(loop, id);
   if (node && canFail(node)) return;
   const names = loop.nodes.filter(canFail).map((node) => node.id);
-  throw new LoopError(
-    "misuse",
-    `--fail takes a step that can fail. In ${loop.name} those are: ${names.join(", ") || "none"}.`,
-  );
+  throw new LoopError("misuse", words.cannotFail(loop.name, names));
 }
 
 /** Walks a loop with the real engine in a scratch repository. The agent, the commands and the people are stand-ins. */
 export default async function tryLoop(options: Options & { fail?: string }, name: string): Promise<number> {
   const catalog = catalogFor(options);
   const found = loopIn(catalog, name);
-  if (found.armedOn.includes("inner")) throw new LoopError("misuse", `${found.name} runs only inside another loop.`);
+  if (found.armedOn.includes("inner")) throw new LoopError("misuse", words.innerLoop(found.name));
   if (options.fail) checkCanFail(found, options.fail);
   const loop: Loop = { ...found, armedOn: ["ticket"], on: { keyword: found.on.keyword } };
   const loops = catalog.loops.map((other) => (other === found ? loop : other));
@@ -60,63 +43,52 @@ export default async function tryLoop(options: Options & { fail?: string }, name
     return true;
   }
 
-  const entries: Entry[] = [];
-  function add(entry: Entry): void {
-    entries.push(entry);
-    const heading = paint("bold", HEADINGS[entry.kind] + (entry.node ? `, at ${entry.node}:` : ":"));
-    if (options.format !== "json") print(`${heading}\n${indented(plain(entry.text), paint("dim", "│ "))}\n`);
-  }
-
-  const seen = new Set<string>();
-  async function addComments(): Promise<void> {
-    for (const { id, own, body } of (await operations.show({ workItem })).comments) {
-      if (!seen.has(id))
-        add({ kind: own ? "comment" : "answer", node: null, text: body.replace(/^<!--.*-->\n?/gm, "") });
-      seen.add(id);
-    }
-  }
+  const record = trialRecord(options.format !== "json");
+  const add: Trial["add"] = async (entry) => {
+    record.addNewComments(await operations.show({ workItem }));
+    record.add(entry);
+  };
 
   function answerTo({ asks, currentNode }: ItemDetail): string | null {
     if (asks?.kind === "selection") return keywordFor(catalog.keywords, "execute");
-    if (asks?.kind === "goal") return `Goal: ${TICKET.title}\nSuccess criteria:\n- it works`;
-    if (asks?.kind !== "approval" && asks?.kind !== "review") return null;
-    if (failsNow(currentNode ?? "")) return "Changes requested: what the person wants changed.";
+    if (asks?.kind === "goal") return words.goal;
+    const gate = findNode(loop, currentNode ?? "");
+    if (!gate || (asks?.kind !== "approval" && asks?.kind !== "review")) return null;
+    if (failsNow(gate.id)) return words.changesRequested;
+    // The sample ticket is a local one, on which the operator's approval is always enough.
+    if (hasQuorum(gate)) record.add({ kind: "assumption", node: gate.id, text: words.quorum(gate) });
     return asks.kind === "approval" ? "approved" : "done";
   }
 
   const { path, home, env } = createDemoHome({ sandbox: { kind: "none" } }, false);
   const settings = { config: loadConfig(env).config, catalog: { ...catalog, loops }, problems: [] };
-  const trial = {
-    ...{ loop, home, failsNow },
-    onPrompt: (node: string, text: string) => addComments().then(() => add({ kind: "prompt", node, text })),
-    onRun: (command: string, ok: boolean) =>
-      addComments().then(() =>
-        add({ kind: "command", node: null, text: `${command}\n(it ${ok ? "passes" : "fails"})` }),
-      ),
-  };
-  say(STAND_INS);
+  say(words.opening);
   const { signal } = interruption();
   const { operations, close } = await openRuntime({
-    ...{ home, env, daemon: false, log: () => {} },
+    home,
+    env,
+    daemon: false,
+    log: () => {},
     settings: () => settings,
-    replace: (ports) => standIns(trial, ports),
+    replace: (ports) => standIns({ loop, home, failsNow, add }, ports),
   });
-  const { ref } = await operations.create({ dir: path, ...TICKET });
-  let workItem = ref;
+  let workItem: string;
   try {
-    const armed = await operations.comment({ workItem, body: loop.on.keyword ?? loop.name, loop: loop.name });
-    workItem = armed.ref;
+    workItem = (await operations.create({ dir: path, ...TICKET })).ref;
+    // A read-only loop walks in an item of its own.
+    workItem = (await operations.comment({ workItem, body: loop.on.keyword ?? loop.name, loop: loop.name })).ref;
     for (;;) {
       const item = await watch(operations, workItem, signal, ({ settled }) => settled);
-      await addComments();
-      const body = signal.aborted ? null : answerTo(item);
-      if (body) await operations.comment({ workItem, body });
-      else if (signal.aborted) return INTERRUPTED;
-      else {
-        if (options.format === "json") printJson({ loop: loop.name, status: item.status, entries });
-        else print(`The item is ${item.status}. Agent turns: ${item.usage?.turns ?? 0}.`);
+      record.addNewComments(item);
+      if (signal.aborted) return INTERRUPTED;
+      const body = answerTo(item);
+      if (!body) {
+        printResult(options, { loop: loop.name, status: item.status, entries: record.entries }, () =>
+          words.ended(item),
+        );
         return item.status === "complete" ? 0 : 1;
       }
+      await operations.comment({ workItem, body });
     }
   } finally {
     await close();
