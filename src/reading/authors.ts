@@ -15,6 +15,8 @@ export const accountOf = (tracker: string, name: string): string => `${tracker}:
 export const accountsAmong = (entries: readonly string[], tracker: string): string[] =>
   namesAmong(entries, tracker).flatMap((name) => (name.includes("/") ? [] : accountOf(tracker, name)));
 
+export const isSameLogin = (a: string, b: string): boolean => login(a) === login(b);
+
 export function isAuthorized(author: string | null, tracker: string, users: readonly string[]): boolean {
   const name = login(author ?? "");
   return name !== "" && namesAmong(users, tracker).includes(name);

@@ -180,6 +180,57 @@ describe.each([
   });
 });
 
+describe.each([
+  ["the ad-hoc loop", atReview, "work", "review"],
+  ["the plan loop", atPlansApproval, "build", "approval"],
+])("a review that requests changes in %s", (_, reach, work, gate) => {
+  const [OPEN, COMPLETE] = [`waiting at ${gate}`, "complete at complete"];
+  const bobs = { id: "9", author: "bob", body: "Use a list" };
+  const declined = () => reach().agent(work, answers("A list loses the keys.")).review("changes-requested", bobs);
+
+  test.each([
+    ["approves", (item) => item.review("approved", { author: "bob" })],
+    ["says yes on the ticket", (item) => item.say("approved", { author: "BOB" })],
+    ["has it dismissed", (item) => item.review("dismissed", bobs).say("approved")],
+    ["is no longer authorized", (item) => item.rules.authorizedUsers.pop() && item.say("approved")],
+  ])("keeps another's approval of that commit from finishing it, until its author %s", (_, lift) => {
+    const item = declined().review("approved").say("approved");
+    expect([item.stands, item.turns.at(-1)]).toEqual([OPEN, work]);
+    expect(item.lastPost).toContain("bob requested changes to this very commit");
+    expect(lift(item).stands).toBe(COMPLETE);
+    expect(item.postsWith("may block the merge")).toEqual([]);
+  });
+
+  test("does not hold up the operator", () => {
+    const item = declined();
+    const comment = { id: "op", thread: 1, author: "olga", body: "approved", at: item.now(), editedAt: null };
+    expect(item.happens({ type: "comment", comment, operator: { agent: null } }).stands).toBe(COMPLETE);
+  });
+
+  test("does not hold up later work, and the pull request is told that it still shows", () => {
+    const item = reach().review("changes-requested", bobs).review("approved");
+    expect(item.stands).toBe(COMPLETE);
+    expect(item.seen.comments.at(-1)).toMatchObject({ thread: PULL, body: expect.stringMatching(/bob.*may block/) });
+  });
+
+  test("is answered only once the rework is pushed", () => {
+    const item = reach().agent(work, { say: "Used a list.\n\nREPLY 1: Renamed." }).hold("push");
+    const answered = () => [item.seen.replies.length, item.postsWith("Used a list.").length];
+    item.review("changes-requested", { body: "Use a list", inline: [inline("Rename this")] });
+    expect(answered()).toEqual([0, 0]);
+    item.result("push", { type: "failed", effect: "push", error: "refused" });
+    expect(answered()).toEqual([0, 0]);
+    item.letGo("push").say("the-loop resume");
+    expect([item.stands, answered()]).toEqual([OPEN, [1, 1]]);
+  });
+
+  test("gets the agent's question in its thread at once", () => {
+    const item = reach().agent(work, { say: "Renamed one.\n\nQUESTION: The other too?" }).hold("record");
+    item.review("changes-requested", { inline: [inline("Rename this")] });
+    expect(item.seen.replies).toMatchObject([{ body: expect.stringContaining("The other too?") }]);
+  });
+});
+
 describe("a comment that names a keyword", () => {
   test("answers the agent's question", () => {
     const item = story().agent("work", answers("QUESTION: Which command is meant?")).say("the-loop do");

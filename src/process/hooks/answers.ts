@@ -2,7 +2,9 @@ import { readGoal } from "../../reading/goal.js";
 import { fenced, inline } from "../../reading/inert.js";
 import { ownWords } from "../../reading/own-words.js";
 import { readAdhocReply, readApproval } from "../../reading/verdicts.js";
+import type { GateKind } from "../loop.js";
 import type { Reply } from "../state/gate.js";
+import type { Verdict } from "../verdicts.js";
 import { findings } from "../words/findings.js";
 import { type ExitHook, pass, skip, wait } from "./hook.js";
 
@@ -11,6 +13,8 @@ export function approvalIn(reply: Reply) {
   return !reply.text.trim() || readApproval(reply.text).reading === "approved" ? "approved" : "approved-with-comments";
 }
 
+export const approves = (reply: Reply): boolean => approvalIn(reply).startsWith("approved");
+
 /** A code block, such as a suggested change, has no part in the verdict, but the agent needs it. */
 export const isBareApproval = (reply: Reply): boolean =>
   approvalIn(reply) === "approved" && !ownWords(reply.text).hasCode;
@@ -18,6 +22,16 @@ export const isBareApproval = (reply: Reply): boolean =>
 export function adhocAnswerIn(reply: Reply) {
   if (!reply.verdict) return readAdhocReply(reply.text).reading;
   return reply.verdict === "approved" ? "done" : "more-work";
+}
+
+/** What a reply says at a gate of this kind. Null if it decides nothing. */
+export function verdictAt(kind: GateKind, reply: Reply): Verdict | null {
+  if (reply.verdict === "undecided") return null;
+  if (kind === "selection") return "selected";
+  if (kind === "goal") return readGoal(reply.text) ? "defined" : null;
+  if (kind === "review") return adhocAnswerIn(reply);
+  const reading = approvalIn(reply);
+  return reading === "undecided" ? null : reading === "changes-requested" ? reading : "approved";
 }
 
 export const classifyFeedback: ExitHook = ({ replies }) => {

@@ -1,3 +1,5 @@
+import type { EffectOf } from "../effects.js";
+
 /** An authorized person's comment or review, as the agent is given it. */
 export interface EarlierComment {
   id: string;
@@ -30,6 +32,8 @@ export interface Discussion {
   leftOut: string[];
   /** The agent knows each inline thread by its place in this list, from 1. */
   inlineThreads: { pull: number; discussion: string }[];
+  /** Answers on the pull request that tell of work which is not pushed yet. */
+  unsentAnswers: EffectOf<"reply" | "post">[];
   /** The account that we post as, once we have. */
   ourLogin: string | null;
 }
@@ -39,13 +43,13 @@ export const newDiscussion = (): Discussion => ({
   byStrangers: [],
   leftOut: [],
   inlineThreads: [],
+  unsentAnswers: [],
   ourLogin: null,
 });
 
 /** The threads are the item's, and a new walk reads its background anew. */
-export const discussionForNewWalk = ({ byStrangers, inlineThreads, ourLogin }: Discussion): Discussion => ({
-  ...newDiscussion(),
-  byStrangers,
-  inlineThreads,
-  ourLogin,
+export const discussionForNewWalk = (discussion: Discussion): Discussion => ({
+  ...discussion,
+  background: { comments: [], linked: [] },
+  leftOut: [],
 });

@@ -1,4 +1,14 @@
 import type { FailedCheck, Pull } from "../facts.js";
+import type { Thread } from "../thread.js";
+
+/** An authorized person's review that requests changes to `commit`. */
+export interface ChangeRequest {
+  id: string;
+  thread: Thread;
+  author: string;
+  commit: string;
+  at: string;
+}
 
 export interface PullRequestState {
   current: Pull | null;
@@ -20,6 +30,8 @@ export interface PullRequestState {
   /** What last brought the work back by itself, for the next request to say. */
   reopenedBy: "check" | "conflict" | "tests" | null;
   ignoredReviewers: string[];
+  /** Those that were neither taken back nor dismissed. */
+  changeRequests: ChangeRequest[];
 }
 
 export const newPullRequest = (): PullRequestState => ({
@@ -33,11 +45,13 @@ export const newPullRequest = (): PullRequestState => ({
   missedChecks: null,
   reopenedBy: null,
   ignoredReviewers: [],
+  changeRequests: [],
 });
 
-/** The pull request is the item's. What happened on it was the earlier walk's. */
-export const pullRequestForNewWalk = ({ current, opening }: PullRequestState): PullRequestState => ({
+/** The pull request is the item's, with the reviews that stand on it. The rest was the earlier walk's. */
+export const pullRequestForNewWalk = ({ current, opening, changeRequests }: PullRequestState): PullRequestState => ({
   ...newPullRequest(),
   current,
   opening,
+  changeRequests,
 });

@@ -1,4 +1,5 @@
 import type { ReportParts } from "../../reading/report.js";
+import type { EffectOf } from "../effects.js";
 import type { AgentMessage, Remark } from "../state/agent.js";
 import type { StepDraft } from "../step-draft.js";
 import { notices } from "../words/notices.js";
@@ -8,6 +9,17 @@ export interface Answer {
   text: string;
   /** Where someone waits for it. Null if nobody does. */
   thread: Remark["thread"] | null;
+}
+
+/** Whoever reads "Renamed" on the pull request looks for it there, so an answer that tells of a change waits for the push. */
+export function answerOnPull(draft: StepDraft, answer: EffectOf<"reply" | "post">, waitsForPush: boolean): void {
+  const { unsentAnswers } = draft.state.discussion;
+  if (waitsForPush || unsentAnswers.length > 0) unsentAnswers.push(answer);
+  else draft.send(answer);
+}
+
+export function sendUnsentAnswers(draft: StepDraft): void {
+  for (const answer of draft.state.discussion.unsentAnswers.splice(0)) draft.send(answer);
 }
 
 /** Posts each answer to an inline comment in its thread. A report with none is itself the answer, if only one thread waits. */
@@ -20,7 +32,8 @@ export function answerInThreads(
   const { inlineThreads } = draft.state.discussion;
   function reply(number: number, text: string): void {
     const thread = inlineThreads[number - 1];
-    if (thread) draft.send({ type: "reply", ...thread, body: notices.reply(text, changedFiles) });
+    if (thread)
+      answerOnPull(draft, { type: "reply", ...thread, body: notices.reply(text, changedFiles) }, changedFiles);
   }
   const asked = heard.filter((message) => message.kind === "remark").filter(({ quiet }) => !quiet);
   const [only, ...others] = new Set(asked.flatMap(({ inline }) => inline?.threads ?? []));

@@ -1,6 +1,7 @@
 import type { EffectsInFlight } from "../state/effects-in-flight.js";
 import type { NextAction } from "../state/position.js";
 import type { StepDraft } from "../step-draft.js";
+import { sendUnsentAnswers } from "./answers.js";
 import { prepareEffect, start } from "./arming.js";
 import { keepsStatus } from "./commit-status.js";
 import { matchEffect } from "./conditions.js";
@@ -42,6 +43,7 @@ const NEEDS_CONDITIONS: NextAction[] = ["start", "judge", "retest", "decide"];
 /** Goes on until the item waits for an effect or for a person. */
 export function drive(draft: StepDraft): void {
   const { state } = draft;
+  if (state.branch.pushed === state.branch.tip?.commit || !state.branch.hasWork) sendUnsentAnswers(draft);
   for (let isIdle = false; !state.effects.awaiting; ) {
     if (doDueWork(draft)) continue;
     const { next, visit } = state.position;

@@ -9,9 +9,9 @@ import type { Reply } from "../state/gate.js";
 import type { StepDraft } from "../step-draft.js";
 import { notices, whyNot } from "../words/notices.js";
 import { arm, canArm } from "./arming.js";
-import { keepQuietly } from "./gate-decide.js";
 import { pause, release, resume, stop } from "./holds.js";
 import { checksFailed } from "./on-pull-request.js";
+import { keepQuietly } from "./quiet-remarks.js";
 import { reworkRefusedPush } from "./refused-push.js";
 
 /** What became of a command, or the reason why it does not apply. */

@@ -8,10 +8,11 @@ import type { Reply } from "../state/gate.js";
 import type { StepDraft } from "../step-draft.js";
 import { notices } from "../words/notices.js";
 import { withAttachments } from "../words/people.js";
-import { keepQuietly, passOnQuietly } from "./gate-decide.js";
+import { noteChangeRequest } from "./change-requests.js";
 import { obey } from "./on-command.js";
 import { followsPull } from "./on-pull-request.js";
 import { hear, note } from "./on-reply.js";
+import { keepQuietly, passOnQuietly } from "./quiet-remarks.js";
 import { closesThread, holdsVerdict, isForOthers, isSmallTalk, replyOfReview } from "./remarks.js";
 
 export function hearComment(draft: StepDraft, said: Said): void {
@@ -57,6 +58,7 @@ export function hearReview(draft: StepDraft, review: Review): void {
     state.pullRequest.ignoredReviewers = [...new Set([...state.pullRequest.ignoredReviewers, author])].slice(-10);
     return;
   }
+  noteChangeRequest(draft, review, author);
   if (review.state === "dismissed") {
     const gate = state.gate ?? state.position.visit.returnsTo?.gate;
     if (gate) gate.replies = gate.replies.filter((reply) => reply.source !== "review" || reply.id !== id);
@@ -89,7 +91,7 @@ function hearMention(draft: StepDraft, reply: Reply, command: string): void {
 
 /** Nothing happens, and nothing said just before it decides the gate, since it may be a second thought. */
 function explainInstead(draft: StepDraft, reply: Reply, notice: string): void {
-  if (draft.state.gate) passOnQuietly(draft);
+  passOnQuietly(draft, draft.state.gate?.replies.splice(0) ?? []);
   keepQuietly(draft, reply);
   draft.say(notice, reply.thread);
 }

@@ -6,8 +6,8 @@ import { remarkOf } from "../state/agent.js";
 import type { Reply } from "../state/gate.js";
 import type { StepDraft } from "../step-draft.js";
 import { notices } from "../words/notices.js";
-import { keepQuietly } from "./gate-decide.js";
 import { followsPull, hearAfterCompletion } from "./on-pull-request.js";
+import { keepQuietly } from "./quiet-remarks.js";
 import { holdsVerdict, isForOthers, isOnlyYes, isSmallTalk, isThanks } from "./remarks.js";
 import { returnOf } from "./unchanged-work.js";
 

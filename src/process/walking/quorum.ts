@@ -2,7 +2,7 @@ import { accountOf } from "../../reading/authors.js";
 import { kindIn } from "../../source-kinds.js";
 import { codeRepoOf, kindAt } from "../code-repo.js";
 import type { Pull } from "../facts.js";
-import { approvalIn } from "../hooks/answers.js";
+import { approvalIn, approves } from "../hooks/answers.js";
 import { position } from "../loop.js";
 import { approvedSoFar, hasQuorum, mayApprove } from "../quorum.js";
 import type { Reply } from "../state/gate.js";
@@ -10,7 +10,7 @@ import type { StepDraft } from "../step-draft.js";
 import { pullThread } from "../thread.js";
 import { neededAt, quorumWords } from "../words/quorum.js";
 import { applies } from "./conditions.js";
-import { flawOf } from "./flaws.js";
+import { flawOf, isAsShown } from "./flaws.js";
 import { isSmallTalk } from "./remarks.js";
 
 /** The gates that say who must approve, or how many. */
@@ -34,25 +34,22 @@ function accountBehind({ state }: StepDraft, { source, by, thread, request }: Re
   return request && by.startsWith("@") ? accountOf(kindIn(codeRepoOf(state)), by) : undefined;
 }
 
-const isApproval = (reply: Reply): boolean => approvalIn(reply).startsWith("approved");
-
 /** Notes each approval on the request. Whatever else a person then says, small talk aside, takes theirs back. */
 function noteApprovals(draft: StepDraft, replies: Reply[]): void {
   const { request, approvers } = draft.gate;
   if (!request || !approvers) return;
   for (const reply of replies) {
     const account = accountBehind(draft, reply);
-    const approves = isApproval(reply);
-    if (!approves && approvalIn(reply) === "undecided" && isSmallTalk(reply)) continue;
+    if (approvalIn(reply) === "undecided" && isSmallTalk(reply)) continue;
     request.approvedBy = (request.approvedBy ?? []).filter((earlier) => earlier.account !== account);
-    if (!approves || !mayApprove(approvers, account)) continue;
+    if (!approves(reply) || !mayApprove(approvers, account)) continue;
     request.approvedBy.push({ account, reply: reply.id });
     draft.emit("gate.approval_counted", { node: draft.node.id, by: reply.by, commit: request.commit });
   }
 }
 
 /** Takes the approvals out of the gate's replies while they are too few, and says who is still needed. Gives those. */
-export function holdBackApprovals(draft: StepDraft): Reply[] {
+export function holdBackForQuorum(draft: StepDraft): Reply[] {
   const { gate, node } = draft;
   const { approvers } = gate;
   if (!approvers) return [];
@@ -60,7 +57,7 @@ export function holdBackApprovals(draft: StepDraft): Reply[] {
   const approved = approvedSoFar(gate);
   const needed = neededAt(node, gate);
   const counts = (reply: Reply) => mayApprove(approvers, accountBehind(draft, reply));
-  const held = gate.replies.filter((reply) => isApproval(reply) && (needed || !counts(reply)));
+  const held = gate.replies.filter((reply) => approves(reply) && (needed || !counts(reply)));
   gate.replies = gate.replies.filter((reply) => !held.includes(reply));
   const last = held.at(-1);
   const isSentBack = gate.replies.some((reply) => approvalIn(reply) === "changes-requested");
@@ -83,11 +80,17 @@ export function mergedUnapproved(draft: StepDraft, { number, mergedBy, head }: P
   let needed: string | null = quorumWords.notReached(ahead[0]);
   if (draft.atLastGate && gate?.approvers && gate.request) {
     const merge: Reply = {
-      ...{ id: "merge", source: "review", thread: pullThread(state.ref, number), by: `@${mergedBy}`, at: draft.now },
-      ...{ edited: false, text: "", whole: "", verdict: "approved" },
+      id: "merge",
+      source: "review",
+      thread: pullThread(state.ref, number),
+      by: `@${mergedBy}`,
+      at: draft.now,
+      edited: false,
+      text: "",
+      whole: "",
+      verdict: "approved",
     };
-    const isAsShown = head === gate.request.commit || head === draft.tip.commit;
-    if (isAsShown) noteApprovals(draft, [...gate.replies.filter((reply) => !flawOf(draft, reply)), merge]);
+    if (isAsShown(draft, head)) noteApprovals(draft, [...gate.replies.filter((reply) => !flawOf(draft, reply)), merge]);
     else delete gate.request.approvedBy;
     needed = neededAt(node, gate);
   }

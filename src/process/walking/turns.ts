@@ -11,7 +11,7 @@ import { STATE_FILE } from "../state-file.js";
 import type { StepDraft } from "../step-draft.js";
 import { findings } from "../words/findings.js";
 import { notices } from "../words/notices.js";
-import { type Answer, answerInThreads } from "./answers.js";
+import { type Answer, answerInThreads, answerOnPull, sendUnsentAnswers } from "./answers.js";
 import { block } from "./exit-checks.js";
 import { nextToRun, park, sendBack } from "./pointer.js";
 import { reported } from "./read-only.js";
@@ -111,6 +111,8 @@ export function turned(draft: StepDraft, result: Turned): void {
     state.agent.pending.push({ kind: "findings", messages: refused });
   if (draft.isRelay) return draft.go("push");
   if (hasQuestion(report)) {
+    // The question may be among them, and must be seen even if the push is refused.
+    sendUnsentAnswers(draft);
     if (answer.text) draft.say(notices.question(answer.text), answer.thread ?? draft.thread);
     notify(draft, "decision-pending");
     draft.go("question");
@@ -118,7 +120,7 @@ export function turned(draft: StepDraft, result: Turned): void {
     state.effects.due.commit = true;
     return;
   }
-  postAnswer(draft, answer, heard);
+  postAnswer(draft, answer, heard, work);
   if (refused.length > 0) block(draft, { messages: refused });
   else draft.go("judge");
 }
@@ -151,13 +153,15 @@ function takeWork(draft: StepDraft, work: Work, merged: string | null): string[]
 }
 
 /** The next request shows the report anyway, unless it goes elsewhere, other turns come first, or there is to be none. */
-function postAnswer(draft: StepDraft, answer: Answer, heard: AgentMessage[]): void {
+function postAnswer(draft: StepDraft, answer: Answer, heard: AgentMessage[], work: Work): void {
   const { state } = draft;
   const origin = returnOf(state);
   const isAboutCheck = origin && heard.some(({ kind }) => kind === "check");
   const thread = answer.thread ?? (isAboutCheck ? draft.pullThread : null);
   if (!thread || (!origin && thread === draft.thread && nextToRun(draft).actor === "human")) return;
-  draft.say(origin?.gate ? notices.answerUnchanged(answer.text) : notices.answer(answer.text), thread);
+  const body = origin?.gate ? notices.answerUnchanged(answer.text) : notices.answer(answer.text);
+  if (thread === draft.pullThread) answerOnPull(draft, { type: "post", thread, body }, work.changed.length > 0);
+  else draft.say(body, thread);
   state.agent.isReportPosted = true;
 }
 

@@ -34,7 +34,8 @@ const DOING: Partial<Record<Effect["type"], string>> = {
 
 const couldNot = (effect: Effect["type"]) => `I could not ${DOING[effect] ?? effect}.`;
 
-/** Everything that is posted besides requests. */
+const people = (logins: string[]) => logins.map(person).join(" and ");
+
 const VERDICT_NAMES: Record<Verdict, string> = {
   approved: "Approved",
   "changes-requested": "Changes requested",
@@ -49,13 +50,14 @@ const VERDICT_NAMES: Record<Verdict, string> = {
 export const isMirror = (body: string): boolean =>
   /^(?:<!--.*-->\s*)*(?:The operator|`[^`\n]+`) wrote, through the-loop:\n/.test(body);
 
+/** Everything that is posted besides requests. */
 export const notices = {
   mention: (draft: StepDraft, name: string) =>
     `I read that as talk about a command, so nothing happened. To give it, put ${keyword(draft, name)} on a line of its own.`,
   mentionPassedOn: (draft: StepDraft, name: string) =>
     `That goes to the agent. If you meant the command, put ${keyword(draft, name)} on a line of its own.`,
   refused: (draft: StepDraft, names: string[]) =>
-    `That comment holds ${names.map((name) => keyword(draft, name)).join(" and ")}, so I did neither. Give one command per comment.`,
+    `That comment holds ${names.map((name) => keyword(draft, name)).join(" and ")}, so I did ${names.length > 2 ? "none of them" : "neither"}. Give one command per comment.`,
   notApplicable: (draft: StepDraft, name: string, why: string) => `${keyword(draft, name)} changed nothing. ${why}`,
   sayAgain: (flaw: keyof typeof FLAWS) => `${FLAWS[flaw]} If it still holds, please say it again in a new comment.`,
   answerWhileStopped: (draft: StepDraft) =>
@@ -89,6 +91,10 @@ export const notices = {
     paragraphs(notices.answer(report), "It changed no file, so my last request stands."),
   readyAgain: (draft: StepDraft) =>
     `This can be reviewed again, at commit ${short(draft.tip.commit)}. The record above is up to date, and the request is on ${ticketLink(draft.state)}.`,
+  changesStillRequested: (authors: string[]) =>
+    `The gate is still open, since ${people(authors)} requested changes to this very commit. It needs their approval, or a new one once their review is dismissed.`,
+  changeRequestsRemain: (authors: string[]) =>
+    `This is approved. The changes that ${people(authors)} requested earlier still show on this pull request, and may block the merge until they approve or their review is dismissed.`,
   remarksNotActedOn:
     "This is approved, so I have changed nothing for the remarks that came with it. To have them addressed, ask in a new comment.",
   notFollowed: (draft: StepDraft) =>
