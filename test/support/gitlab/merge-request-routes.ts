@@ -74,6 +74,9 @@ export const mergeRequestRoutes = [
     return {};
   }),
 
+  // Only the paid editions have it.
+  route("GET", `${ONE}/approval_state`, () => refuse(404, "404 Not Found")),
+
   route("POST", `${ONE}/unapprove`, ({ world, login, it }) => {
     recordVerdict(world, it, login, "unapproved this merge request");
     return {};

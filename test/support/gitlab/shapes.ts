@@ -49,6 +49,7 @@ const mergeRequest = (world, it) => ({
     merged_by: it.state === "merged" ? user(world, it.mergeUser) : null,
     merge_when_pipeline_succeeds: it.state === "opened" && Boolean(it.mergeUser),
     head_pipeline: it.pipeline ?? null,
+    user: { can_merge: true },
     diff_refs: {
       base_sha: it.versions.at(-1).base,
       start_sha: it.versions.at(-1).start,
