@@ -29,6 +29,13 @@ export function accessContract(start) {
     });
   });
 
+  test("a team's members are listed, and an unknown team names the fix", async () => {
+    const { host, repo } = await start();
+    const { teams } = createSources(host.settings, host.envOf("bob"))(repo.ref);
+    expect((await teams.members("acme/writers")).sort()).toEqual(["alice", "bob", "bot"]);
+    await expect(teams.members("acme/nobody")).rejects.toThrow("The team @acme/nobody cannot be read. Check its name");
+  });
+
   test("an unknown repository names the fix", async () => {
     const { host } = await start();
     const unknown = createSources(host.settings, host.env)(`${host.kind}:acme/nowhere`).feed.poll(null);

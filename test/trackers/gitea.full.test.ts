@@ -70,6 +70,13 @@ test("a token without the issue scope is named", async () => {
   expect(lacks).toEqual([expect.stringContaining("write:issue")]);
 });
 
+test("a team cannot be read without the scope, nor by a member of the organization who is not in it", async () => {
+  const { repo, teams } = await connect(gitea);
+  await expect(teams.members("acme/writers")).rejects.toThrow("read:organization");
+  const asBob = createSources(gitea.settings, gitea.envOf("bob"))(repo.ref);
+  await expect(asBob.teams.members("acme/Owners")).rejects.toThrow("a place in the team");
+});
+
 test("a deleted account's comment has no author", async () => {
   const own = await startGitea();
   const { poll, mallory } = await connect(own);

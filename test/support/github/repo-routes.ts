@@ -1,3 +1,4 @@
+import { logins, writers } from "../forge/harness.js";
 import { needWrite, refuse, route } from "./route.js";
 import * as shapes from "./shapes.js";
 import { appLogin } from "./world.js";
@@ -18,6 +19,10 @@ export const repoRoutes = [
   route("post", "/orgs/{org}/repos", ({ world, params, body }) =>
     shapes.repository(world, world.addRepo(`${params.org}/${body.name}`, body.default_branch)),
   ),
+  route("get", "/orgs/{org}/teams/{team_slug}/members", ({ params, page }) => {
+    if (`${params.org}/${params.team_slug}` !== "acme/writers") refuse(404, "Not Found");
+    return page(writers).map((login) => ({ id: logins.indexOf(login) + 1, login }));
+  }),
   route("get", "/repos/{owner}/{repo}", ({ world, repo, login }) => ({
     ...shapes.repository(world, repo),
     // An installation is no collaborator, whatever it may do.

@@ -17,8 +17,11 @@ export function createWorld(space) {
     nextId: () => ++ids,
     tokens: new Map(logins.map((login) => [`token-of-${login}`, { login, scopes: ["api"] }])),
     projects: [],
-    /** By full path: the logins of a group's direct members. */
-    groups: new Map<string, string[]>([["acme", writers]]),
+    /** By full path: the logins of a group's direct members. acme/writers inherits alice. */
+    groups: new Map<string, string[]>([
+      ["acme", ["alice"]],
+      ["acme/writers", ["bot", "bob"]],
+    ]),
     /** Each quick action that ran, as `bot /merge`. */
     quickActions: [],
 
