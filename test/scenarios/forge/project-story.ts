@@ -6,10 +6,11 @@ import { ownStage } from "./stage.js";
 const STATUSES = { design: "In Progress", "needs-review": "In Review" };
 
 /** A stage whose tickets are on a stand-in for a tracker that holds no code. The daemon posts there as `account`. */
-async function projectStage(context, startTracker, { account = "bot", ...options } = {}) {
+async function projectStage(context, startTracker, { account = "bot", loops = {}, ...options } = {}) {
   const host = await startTracker({ keep: true });
   const project = host.createRepo();
   const settings = ({ forge, repo }) => ({
+    loops,
     trackers: { ...forge.trackers, ...host.trackers },
     projects: [{ tickets: project.ref, repo: repo.ref, statuses: STATUSES }],
     routing: { authorizedUsers: [`${forge.kind}:alice`, `${host.kind}:${project.alice.login}`] },
@@ -92,4 +93,33 @@ export async function chooseByList(context, startTracker) {
   await project.alice.comment(it.number, "the-loop execute\n\n- [ ] brainstorming");
   await it.until(() => project.shown(it.number).join().includes(`Phases chosen by ${project.alice.name}`));
   expect(await it.events("graph.skips_declared")).toMatchObject([{ nodes: ["brainstorming"] }]);
+}
+
+export async function armByTriggers(context, startTracker) {
+  const loops = { on: { adhoc: { label: "agent-fix", assigned: true } } };
+  const { project, it: labelled, item, loop } = await projectStage(context, startTracker, { loops });
+  const { alice, bob, bot, mallory } = project;
+  const ticket = async () => item(await mallory.openIssue(), undefined, project);
+  // Bob is not authorized, and a ticket that is done is closed.
+  await bob.label((await ticket()).number, "agent-fix");
+  await bob.assign((await ticket()).number, bot.login);
+  const done = await ticket();
+  await alice.close(done.number);
+  await alice.label(done.number, "agent-fix");
+
+  await alice.label(labelled.number, "agent-fix");
+  await labelled.waitsAt("review");
+  expect((await labelled.pull()).state).toBe("open");
+  const assigned = await ticket();
+  await alice.assign(assigned.number, bot.login);
+  await assigned.waitsAt("review");
+  const triggers = (await loop.client.events({ limit: 1000 })).filter(({ type }) => type === "control.trigger");
+  expect(triggers).toMatchObject([
+    { ref: labelled.ref, trigger: "label", by: `@${alice.login}` },
+    { ref: assigned.ref, trigger: "assigned", by: `@${alice.login}` },
+  ]);
+
+  await alice.close(assigned.number);
+  await assigned.becomes("closed");
+  expect([(await labelled.show()).status, project.status(assigned.number)]).toEqual(["waiting", "Done"]);
 }
