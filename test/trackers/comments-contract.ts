@@ -1,4 +1,7 @@
 import { expect, test } from "vitest";
+import { OWN_MARKER } from "../../src/reading/markers.js";
+
+export const ours = (text, key = "k1") => `${OWN_MARKER}\n<!-- the-loop:key:${key} -->\n${text}`;
 
 /**
  * What the comments on tickets, and those on pull requests, do everywhere. `start` gives { comments, open(), labels(number) },
@@ -10,8 +13,8 @@ export function commentsContract(start) {
   test("a comment is posted, edited and removed, and is then gone without an error", async () => {
     const { comments, open } = await start();
     const thread = await open();
-    const posted = await comments.post(thread, "<!-- key -->\nFirst");
-    expect(posted).toMatchObject({ thread, body: "<!-- key -->\nFirst", editedAt: null });
+    const posted = await comments.post(thread, ours("First"));
+    expect(posted).toMatchObject({ thread, body: ours("First"), editedAt: null });
     expect(posted.at).toBe(new Date(posted.at).toISOString());
     expect(await comments.comment(posted.id)).toEqual(posted);
 
@@ -40,13 +43,13 @@ export function commentsContract(start) {
     const { comments, open, say } = await start();
     const thread = await open();
     await comments.post(await open(), "Elsewhere");
-    const ours = [await comments.post(thread, "Status")];
+    const posted = [await comments.post(thread, "Status")];
     for (let count = 2; count < 150; count++) {
       if (say) await say(thread, "Checklist");
-      else ours.push(await comments.post(thread, "A report"));
+      else posted.push(await comments.post(thread, "A report"));
     }
-    ours.push(await comments.post(thread, "Checklist"));
-    expect(await comments.postedByUs(thread)).toEqual(ours);
+    posted.push(await comments.post(thread, "Checklist"));
+    expect(await comments.postedByUs(thread)).toEqual(posted);
   });
 
   test("acknowledging, even twice, does not count as an edit", async () => {
@@ -61,14 +64,14 @@ export function commentsContract(start) {
   test("it has one of our labels at a time, and keeps the others", async () => {
     const { comments, open, labels, addLabel, spaceInLabels = " " } = await start();
     const number = await open();
-    const ours = ["loop:design", "loop/needs review"];
+    const phases = ["loop:design", "loop/needs review"];
     const others = addLabel ? ["bug"] : [];
     await addLabel?.(number, "bug");
-    for (const label of [ours[0], ours[1], ours[1], ours[0]]) {
-      await comments.setLabel(number, label, ours);
+    for (const label of [phases[0], phases[1], phases[1], phases[0]]) {
+      await comments.setLabel(number, label, phases);
       expect(await labels(number)).toEqual([...others, label.replace(" ", spaceInLabels)]);
     }
-    await comments.setLabel(number, null, ours);
+    await comments.setLabel(number, null, phases);
     expect(await labels(number)).toEqual(others);
   });
 }

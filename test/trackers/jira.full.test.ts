@@ -3,9 +3,10 @@ import { expect, test } from "vitest";
 import { Outage } from "../../src/errors.js";
 import { doc, node, typed } from "../support/jira/adf.js";
 import { startJira } from "../support/jira/index.js";
+import { ours } from "./comments-contract.js";
 import { connect } from "./connect.js";
 import { bodies, nothing } from "./feed-contract.js";
-import { configured, ours } from "./project-contract.js";
+import { configured } from "./project-contract.js";
 
 const start = async () => connect(await startJira());
 

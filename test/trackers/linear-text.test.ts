@@ -6,7 +6,7 @@ import { mentionsIn, rewritten, shown } from "../support/linear/editor.js";
 import { hostileMarkdown } from "./hostile-markdown.js";
 
 const MARKERS = `${OWN_MARKER}\n<!-- the-loop:key:k1 -->\n`;
-const stored = (text) => rewritten(written(MARKERS + text, "https://linear.app"));
+const stored = (text) => rewritten(written(MARKERS + text));
 
 test("no text mentions anyone, folds what follows it or loses our markers", () => {
   let wouldMention = 0;
@@ -25,9 +25,10 @@ test("no text mentions anyone, folds what follows it or loses our markers", () =
 
 test("fenced code stays as it is, and a reader sees who posted", () => {
   const code = "npm i @scope/name\nhttps://linear.app/acme/profiles/alice\n";
-  expect(shown(stored(`\`\`\`\n${code}\`\`\``))).toBe(`Posted by the-loop\n${code}`);
+  expect(shown(stored(`\`\`\`\n${code}\`\`\``))).toBe(`Posted by the-loop key:k1\n${code}`);
 });
 
-test("a reply that quotes our comment is not ours", () => {
+test("a reply that quotes our comment, or only begins with its words, is not ours", () => {
+  expect(isOwn(withMarkers("Posted by the-loop is what it says. Go on"))).toBe(false);
   expect(isOwn(withMarkers(`> ${stored("Is this the right plan?")}\n\nYes`))).toBe(false);
 });

@@ -2,9 +2,9 @@ import { LinearClient, LinearErrorType } from "@linear/sdk";
 import { expect, test } from "vitest";
 import { LoopError, Outage } from "../../src/errors.js";
 import { startLinear } from "../support/linear/index.js";
+import { ours } from "./comments-contract.js";
 import { connect } from "./connect.js";
 import { bodies } from "./feed-contract.js";
-import { ours } from "./project-contract.js";
 
 const start = async () => connect(await startLinear());
 const failure = (type, status = 400) => ({ status, body: { errors: [{ message: type, extensions: { type } }] } });
@@ -29,10 +29,7 @@ test("@linear/sdk, which we did not write, works with the stand-in, and the adap
 
   await tracker.post(1, ours("Hello"));
   const { nodes } = await (await linear.issue("ENG-1")).comments();
-  expect(nodes.map(({ body }) => body)).toEqual([
-    expect.stringMatching(/^\[Posted by the-loop].*\n\nHello$/),
-    "the-loop plan",
-  ]);
+  expect(nodes.map(({ body }) => body)).toEqual(["Posted by the-loop `key:k1`\n\nHello", "the-loop plan"]);
   await poll();
   await linear.deleteIssue(issueId);
   expect((await poll()).changed).toMatchObject([{ number: 1, open: false }]);

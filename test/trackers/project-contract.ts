@@ -2,14 +2,13 @@ import { describe, expect, test, vi } from "vitest";
 import { project } from "../../src/config/tracker-schema.js";
 import { keyIn } from "../../src/engine/effects/comments.js";
 import { Outage } from "../../src/errors.js";
-import { isOwn, OWN_MARKER } from "../../src/reading/markers.js";
+import { isOwn } from "../../src/reading/markers.js";
 import { createSources, repoOfUrl } from "../../src/trackers/sources.js";
+import { ours } from "./comments-contract.js";
 import { connect } from "./connect.js";
 import { bodies, feedContract, nothing } from "./feed-contract.js";
 import { trackerContract } from "./tracker-contract.js";
 import { triggerContract } from "./trigger-contract.js";
-
-export const ours = (text, key = "k1") => `${OWN_MARKER}\n<!-- the-loop:key:${key} -->\n${text}`;
 
 /** A project's ports under an entry of `projects`. */
 export function configured({ host, repo }, entry, env = host.env) {
@@ -37,7 +36,7 @@ export function projectContract(startHost, limits = {}) {
 }
 
 function markerTests(start) {
-  test("on a shared account our markers do not show, come back on every read, and tell ours from hers", async () => {
+  test("on a shared account our markers show as no HTML, come back on every read, and tell ours from hers", async () => {
     const { host, repo, alice } = await start();
     const { tracker, feed } = configured({ host, repo }, {}, host.envOf("alice"));
     const number = await alice.openIssue();

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { ours } from "./comments-contract.js";
 
 /** What the triggers rely on. */
 export function triggerContract(start) {
@@ -36,7 +37,7 @@ export function triggerContract(start) {
 
   test("a ticket that we filed is found again, and a copy by someone else is not", async () => {
     const { tracker, mallory } = await start();
-    const ticket = { title: "Update the dependencies", body: "<!-- a key -->" };
+    const ticket = { title: "Update the dependencies", body: ours("Minor versions only.") };
     await mallory.openIssue(ticket.title, ticket.body);
     const number = await tracker.triggers.file(ticket);
     expect(await tracker.ticket(number)).toMatchObject(ticket);

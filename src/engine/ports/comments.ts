@@ -4,8 +4,8 @@ import type { Comment } from "../../process/facts.js";
  * What is written on a tracker's tickets, or on a code host's pull requests. `number` is that of the ticket or the pull
  * request. A comment's id means nothing to anyone but its adapter, and is enough to find the comment again.
  *
- * Text is Markdown both ways. Ours begins with HTML comments, which mark it as ours. Where those would show, the adapter
- * keeps them out of sight in its own way, and puts them back when it reads the comment. Nothing in a text that is posted
+ * Text is Markdown both ways. Ours begins with HTML comments, which mark it as ours. Where the service does not keep those,
+ * the adapter keeps them in its own way, and puts them back when it reads the comment. Nothing in a text that is posted
  * may act on the service, as a command to it would.
  */
 export interface Comments {

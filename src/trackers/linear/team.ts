@@ -7,7 +7,6 @@ import { Names } from "../keyed/names.js";
 import { words as common } from "../keyed/words.js";
 import * as replies from "./replies.js";
 import { withMarkers, written } from "./text.js";
-import { siteOf } from "./urls.js";
 import { words } from "./words.js";
 
 const VIEWER = `query Viewer { result: viewer ${replies.NAMED} }`;
@@ -93,10 +92,10 @@ export class Team {
   }
 
   written(body: string): string {
-    return written(this.names.shownIn(body), siteOf(this.http.root));
+    return written(this.names.shownIn(body));
   }
 
-  /** A text by our own account gets its markers back. Anybody could copy the link that holds them. */
+  /** A text by our own account gets its markers back. Anybody could copy the line that holds them. */
   async read(text: string, author: Person | null): Promise<string> {
     return author?.id === (await this.us()).id ? withMarkers(text) : text;
   }

@@ -1,10 +1,12 @@
 import { unescape as percentDecoded } from "node:querystring";
 import { defused, GAP, outsideFences } from "../../reading/inert.js";
 import { clean, markdown } from "../../reading/markdown.js";
+import { OWN_MARKER } from "../../reading/markers.js";
 import { splitMarkers } from "../keyed/markers.js";
-import { words } from "./words.js";
 
-const MARKING_LINK = /^\[[^\]\n]*\]\(<?[^\s)]*#the-loop:([\da-f]+)>?\)\n*/;
+/** Comments that are already posted are known by these words, so they never change. */
+const POSTED_BY_US = "Posted by the-loop";
+const FIRST_LINE = new RegExp(`^${POSTED_BY_US}((?: \`[^\`\\n]+\`)*)(?:\\n+|$)`);
 
 /** The address of a person's profile is a mention, however it is spelt. */
 const withoutProfiles = (line: string) =>
@@ -18,15 +20,21 @@ const withoutProfiles = (line: string) =>
 const withoutFolding = (line: string) => line.replace(/^([\s>]*)(?=\+\+\+)/, `$1${GAP}`);
 
 /**
- * A text as Linear takes it. It mentions nobody. Linear keeps no HTML comment out of sight, so the markers go in the
- * address of a link on the first line.
+ * A text as Linear takes it. It mentions nobody. Linear keeps a text as a document of what a reader sees, and has no
+ * place for anything hidden. So the first line says who posted it, with the other markers as code.
  */
-export function written(body: string, site: string): string {
+export function written(body: string): string {
   const { markers, text } = splitMarkers(clean(body));
-  const link = markers && `[${words.postedByUs}](${site}/#the-loop:${Buffer.from(markers).toString("hex")})\n\n`;
-  return link + outsideFences(text, (line) => withoutFolding(withoutProfiles(defused(line))));
+  const others = [...markers.replace(OWN_MARKER, "").matchAll(/<!-- the-loop:(.+?) -->/g)].map(
+    ([, name]) => `\`${name}\``,
+  );
+  const firstLine = markers && `${[POSTED_BY_US, ...others].join(" ")}\n\n`;
+  return firstLine + outsideFences(text, (line) => withoutFolding(withoutProfiles(defused(line))));
 }
 
 /** For a text by our own account. */
 export const withMarkers = (text: string): string =>
-  text.replace(MARKING_LINK, (_, hex: string) => Buffer.from(hex, "hex").toString());
+  text.replace(
+    FIRST_LINE,
+    (_, others: string) => `${OWN_MARKER}\n${others.replace(/ `(.+?)`/g, "<!-- the-loop:$1 -->\n")}`,
+  );
