@@ -39,7 +39,7 @@ export function accessContract(start) {
   test("an unknown repository names the fix", async () => {
     const { host } = await start();
     const unknown = createSources(host.settings, host.env)(`${host.kind}:acme/nowhere`).feed.poll(null);
-    await expect(unknown).rejects.toThrow(/404.*the repository's name is right/);
+    await expect(unknown).rejects.toThrow(/404.*name is right/);
   });
 
   test("an acknowledgement is one reaction, and a label that two tickets need at once is made once", async () => {

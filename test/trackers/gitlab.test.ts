@@ -194,3 +194,12 @@ test("a person signs in with a token that can only name them, and a Guest reads 
   expect([...host.world.tokens.values()].at(-1).scopes).toEqual(["read_user"]);
   expect(await Promise.all(["bob", "mallory", "nobody"].map(forge.canRead))).toEqual([true, false, false]);
 });
+
+test("a download that hangs ends when the daemon closes", async () => {
+  const { host, repo, alice } = await start();
+  const link = await alice.upload(await alice.openIssue(), "trace.txt", "text");
+  const closing = new AbortController();
+  const { tracker } = createSources(host.settings, host.env, { closing: closing.signal })(repo.ref);
+  host.failNext(/uploads/, { before: () => new Promise(() => closing.abort(new Error("Closing"))) });
+  await expect(tracker.attachment(link, 10)).rejects.toThrow(/cannot be reached.*Closing/);
+});

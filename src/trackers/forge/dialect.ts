@@ -2,8 +2,8 @@ import type { Forge } from "../../engine/ports/code-host.js";
 import type { Comments } from "../../engine/ports/comments.js";
 import type { PolledComment } from "../../engine/ports/feed.js";
 import type { TriggerSource } from "../../engine/ports/triggers.js";
-import type { FailedCheck, Pull, Review } from "../../process/facts.js";
-import type { PageTags } from "./paging.js";
+import type { Pull } from "../../process/facts.js";
+import type { Readers } from "./readers.js";
 import type { CommentReply, Label, PullReply } from "./replies.js";
 
 export interface PullText {
@@ -17,35 +17,20 @@ export interface NewPull extends PullText {
   draft: boolean;
 }
 
-/** Something read from a forge, whose costly part is fetched only when `summary` differs from the last time. */
-export interface Reading<T> {
-  tags: PageTags;
-  summary: unknown;
-  /** Of checks: the names of those that have failed. */
-  names?: string[];
-  whole(): Promise<T>;
-}
-
-export interface ReadCheck extends FailedCheck {
-  /** Its log could not be fetched this time. */
-  awaitsLog?: boolean;
-}
-
-/** Null when every page in `tags` is unchanged. */
-export type Reader<Key, T> = (key: Key, tags: PageTags) => Promise<Reading<T> | null>;
-
-/** Where one forge's API differs from another's. */
+/** Where two forges differ whose APIs have the same shape: `/repos/owner/name`, with pull requests among the issues. */
 export interface Dialect
-  extends Pick<Comments, "attachment">,
+  extends Readers,
+    Pick<Comments, "attachment">,
     Pick<Forge, "reply" | "postReview" | "maySetStatus" | "stopAutoMerge" | "canRead"> {
   /** The root of its web pages. */
   site: string;
-  /** A pull request's ETag changes with every push to its repository, so its ticket's is asked for first. */
-  hasRestlessPulls?: boolean;
+  /** A pull request holds its repository's `pushed_at`, so any push changes its ETag. Its ticket's is asked for first. */
+  pushChangesEveryPull?: boolean;
   /** How long a write may take to show in a list, in milliseconds. */
   lag: number;
   /** The query that lists only the newest commit. */
   newestCommit: string;
+  /** The account that we post as. The forge is asked each time. */
   login(): Promise<string>;
   /** What the credential lacks, beyond what the repository's own details show. */
   lacks(login: string, branch: string, mayPush: boolean): Promise<string[]>;
@@ -62,9 +47,6 @@ export interface Dialect
   createPull(pull: NewPull): Promise<PullReply>;
   /** Called once the title and body are set. */
   markReady(pull: PullReply): Promise<void>;
-  reviews: Reader<number, Review[]>;
-  /** Each kind of check that the forge has, read by commit. */
-  checks: Reader<string, ReadCheck[]>[];
   /** A check's name without what differs between a branch and a pull request. */
   plainCheckName?(name: string): string;
 }

@@ -1,8 +1,9 @@
 import { z } from "zod";
 import { type Forge, STATUS_NAME } from "../../engine/ports/code-host.js";
 import type { Tracker } from "../../engine/ports/tracker.js";
+import { Refusal, tolerate } from "../http/failures.js";
+import { text } from "../http/fields.js";
 import type { Dialect } from "./dialect.js";
-import { Refusal, tolerate } from "./failures.js";
 import { readPull } from "./read-pull.js";
 import * as replies from "./replies.js";
 import type { Repository } from "./repository.js";
@@ -12,7 +13,7 @@ import { watchPull } from "./watch-pull.js";
 
 const escaped = (path: string) => path.split("/").map(encodeURIComponent).join("/");
 
-const contents = z.object({ content: replies.text });
+const contents = z.object({ content: text });
 
 export function createForge(repo: Repository, dialect: Dialect, tracker: Tracker): Forge {
   const { http } = repo;

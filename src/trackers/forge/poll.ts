@@ -1,33 +1,33 @@
 import { z } from "zod";
 import type { Activity, Cursor } from "../../engine/ports/feed.js";
+import { timeOf, tolerate } from "../http/failures.js";
+import { pageTags } from "../http/paging.js";
 import type { Dialect } from "./dialect.js";
-import { timeOf, tolerate } from "./failures.js";
-import { pageTags } from "./paging.js";
 import * as replies from "./replies.js";
 import type { Repository } from "./repository.js";
 
 /** `seen` names what was already reported from `since` on, so the overlap is read again but not reported again. */
-const feed = z.object({ since: z.number(), tags: pageTags, seen: z.array(z.string()) });
+const listPosition = z.object({ since: z.number(), tags: pageTags, seen: z.array(z.string()) });
 const base = z.object({ etag: z.string().nullable(), branch: z.string(), commit: z.string() }).nullable();
-const position = z.object({ comments: feed, issues: feed, base });
-type Feed = z.infer<typeof feed>;
+const position = z.object({ comments: listPosition, issues: listPosition, base });
+type ListPosition = z.infer<typeof listPosition>;
 type Base = z.infer<typeof base>;
 
-interface Source<T> {
+interface PolledList<T> {
   path: string;
   schema: z.ZodType<T[]>;
   query: Record<string, string>;
   key(entry: T): string;
 }
 
-const commentSource: Source<replies.CommentReply> = {
+const commentList: PolledList<replies.CommentReply> = {
   path: "/issues/comments",
   schema: z.array(replies.comment),
   query: {},
   key: (comment) => String(comment.id),
 };
 
-const issueSource: Source<z.infer<typeof replies.issue>> = {
+const issueList: PolledList<z.infer<typeof replies.issue>> = {
   path: "/issues",
   schema: z.array(replies.issue),
   query: { state: "all" },
@@ -44,14 +44,14 @@ export async function poll(
 ): Promise<Activity> {
   const last = cursor && position.parse(cursor);
   const from = last ?? (await start(repo, dialect, startedAt));
-  const comments = await readFeed(repo, dialect, commentSource, from.comments);
-  const issues = await readFeed(repo, dialect, issueSource, reportingAgain(from.issues, comments.fresh));
+  const comments = await readList(repo, dialect, commentList, from.comments);
+  const issues = await readList(repo, dialect, issueList, reportingAgain(from.issues, comments.fresh));
   const base = await readBase(repo, dialect, from.base);
-  const next = { comments: comments.feed, issues: issues.feed, base };
+  const next = { comments: comments.next, issues: issues.next, base };
   if (!last && !startedAt) return { comments: [], changed: [], base: null, movedTo: repo.movedTo, cursor: next };
 
   // A first poll reaches back by the lag too, and what it finds there is history.
-  const newsSince = ({ since }: Feed) => (last ? since : Date.parse(replies.stamp(since + dialect.lag)));
+  const newsSince = ({ since }: ListPosition) => (last ? since : Date.parse(replies.stamp(since + dialect.lag)));
   const moved = last && base && (base.commit !== last.base?.commit || base.branch !== last.base.branch);
   // An edit brings an old comment back into the list.
   const written = comments.fresh
@@ -82,7 +82,7 @@ export async function poll(
  * A comment written between the two lists of one poll shows in the second, and is itself read only by the next poll.
  * That poll must list its thread again, since the entry is what says that the thread is a pull request.
  */
-function reportingAgain(issues: Feed, comments: replies.CommentReply[]): Feed {
+function reportingAgain(issues: ListPosition, comments: replies.CommentReply[]): ListPosition {
   if (comments.length === 0) return issues;
   const threads = new Set(comments.map((comment) => String(replies.toComment(comment).thread)));
   return { ...issues, tags: [], seen: issues.seen.filter((key) => !threads.has(key.slice(0, key.indexOf(" ")))) };
@@ -91,22 +91,22 @@ function reportingAgain(issues: Feed, comments: replies.CommentReply[]): Feed {
 /** By the forge's clock, since ours may be ahead of it. */
 async function start(repo: Repository, dialect: Dialect, startedAt?: number): Promise<z.infer<typeof position>> {
   const now = timeOf(await repo.http.send("GET", repo.path()));
-  const feed = { since: (startedAt ? startedAt + repo.http.skew : now) - dialect.lag, tags: [], seen: [] };
-  return { comments: feed, issues: feed, base: null };
+  const first = { since: (startedAt ? startedAt + repo.http.skew : now) - dialect.lag, tags: [], seen: [] };
+  return { comments: first, issues: first, base: null };
 }
 
-async function readFeed<T extends { id: number; updated_at: string }>(
+async function readList<T extends { id: number; updated_at: string }>(
   repo: Repository,
   { lag }: Dialect,
-  source: Source<T>,
-  last: Feed,
-): Promise<{ fresh: T[]; feed: Feed }> {
+  polled: PolledList<T>,
+  last: ListPosition,
+): Promise<{ fresh: T[]; next: ListPosition }> {
   // Newest first, so that any change shows in the first page's ETag.
-  const query = { ...source.query, sort: "updated", direction: "desc", since: replies.stamp(last.since) };
-  const list = repo.list(source.path, source.schema, query);
+  const query = { ...polled.query, sort: "updated", direction: "desc", since: replies.stamp(last.since) };
+  const list = repo.list(polled.path, polled.schema, query);
   const listing = await list.ifChanged(last.tags);
   if (list.redirected) await repo.details();
-  if (!listing) return { fresh: [], feed: last };
+  if (!listing) return { fresh: [], next: last };
 
   const { entries, at } = listing;
   const updated = (entry: T) => Date.parse(entry.updated_at);
@@ -117,8 +117,8 @@ async function readFeed<T extends { id: number; updated_at: string }>(
   const since = Math.max(last.since, reached - lag);
   const seen = new Set(last.seen);
   return {
-    fresh: entries.filter((entry) => !seen.has(source.key(entry))),
-    feed: { since, tags, seen: entries.filter((entry) => updated(entry) >= since).map(source.key) },
+    fresh: entries.filter((entry) => !seen.has(polled.key(entry))),
+    next: { since, tags, seen: entries.filter((entry) => updated(entry) >= since).map(polled.key) },
   };
 }
 

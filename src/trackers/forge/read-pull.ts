@@ -1,5 +1,5 @@
+import { timeOf, tolerate } from "../http/failures.js";
 import type { Dialect } from "./dialect.js";
-import { timeOf, tolerate } from "./failures.js";
 import * as replies from "./replies.js";
 import type { Repository } from "./repository.js";
 import { digestOf, type PullPosition } from "./watch-pull.js";
@@ -11,7 +11,7 @@ const TICKET_SUFFICES_MS = 15 * 60_000;
 export async function readPull(repo: Repository, dialect: Dialect, number: number, last?: PullPosition) {
   const get = (kind: string, etag?: string | null) => repo.http.send("GET", repo.path(`/${kind}/${number}`), { etag });
   const known = last?.ticket;
-  const asksTicket = dialect.hasRestlessPulls && (!known || known.readAt - known.changedAt >= SETTLED_MS);
+  const asksTicket = dialect.pushChangesEveryPull && (!known || known.readAt - known.changedAt >= SETTLED_MS);
   const ticket = asksTicket ? await get("issues", known?.etag).catch(tolerate(403, 404, 410)) : null;
   if (last && known && ticket?.status === 304 && timeOf(ticket) - known.readAt < TICKET_SUFFICES_MS) {
     return { value: null, next: last };
@@ -20,7 +20,7 @@ export async function readPull(repo: Repository, dialect: Dialect, number: numbe
   const reply = await get("pulls", last?.etag);
   if (reply.redirected) await repo.details();
   const seen = (changedAt = known?.changedAt ?? 0) =>
-    dialect.hasRestlessPulls && {
+    dialect.pushChangesEveryPull && {
       ticket: { etag: ticket?.headers.get("etag") ?? known?.etag ?? null, changedAt, readAt: timeOf(reply) },
     };
   if (last && reply.status === 304) return { value: null, next: { ...last, ...seen() } };

@@ -1,15 +1,9 @@
 import { z } from "zod";
 import type { PolledComment } from "../../engine/ports/feed.js";
 import type { Comment, Pull } from "../../process/facts.js";
+import { text, time } from "../http/fields.js";
 
 // The replies that the forges with this shape of API share, cut down to the fields that are used.
-
-export const text = z
-  .string()
-  .nullish()
-  .transform((value) => value ?? "");
-
-export const time = z.coerce.date().transform((date) => date.toISOString());
 
 /** A time as a query takes it, in whole seconds. */
 export const stamp = (time: number): string => new Date(time).toISOString().replace(/\.\d+Z$/, "Z");

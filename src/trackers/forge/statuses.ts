@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { STATUS_NAME } from "../../engine/ports/code-host.js";
 import type { FailedCheck } from "../../process/facts.js";
-import type { Reader } from "./dialect.js";
-import { text } from "./replies.js";
+import { text } from "../http/fields.js";
+import type { Reader } from "./readers.js";
 import type { Repository } from "./repository.js";
 
 // One forge calls the outcome `state`, and another `status`.

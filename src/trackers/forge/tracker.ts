@@ -2,9 +2,9 @@ import { z } from "zod";
 import type { Tracker } from "../../engine/ports/tracker.js";
 import { LoopError } from "../../errors.js";
 import type { Ticket } from "../../process/facts.js";
+import { Refusal, tolerate } from "../http/failures.js";
 import { words } from "../words.js";
 import type { Dialect } from "./dialect.js";
-import { Refusal, tolerate } from "./failures.js";
 import { locateOn } from "./locate.js";
 import * as replies from "./replies.js";
 import type { Repository } from "./repository.js";
@@ -17,7 +17,7 @@ export function createTracker(repo: Repository, dialect: Dialect): Tracker {
   const { http } = repo;
   const commentPath = (id: string) => repo.path(`/issues/comments/${encodeURIComponent(id)}`);
   const gone = tolerate(404, 410);
-  let login: string | undefined;
+  const triggers = triggerSource(repo, dialect);
 
   async function ticket(number: number): Promise<Ticket> {
     const reply = await http.send("GET", repo.path(`/issues/${number}`));
@@ -62,8 +62,7 @@ export function createTracker(repo: Repository, dialect: Dialect): Tracker {
     },
 
     async postedByUs(thread) {
-      login ??= await dialect.login();
-      const us = login;
+      const us = await triggers.login();
       return (await comments(thread)).filter((comment) => same(us, comment.author));
     },
 
@@ -98,6 +97,6 @@ export function createTracker(repo: Repository, dialect: Dialect): Tracker {
       }
     },
 
-    triggers: triggerSource(repo, dialect),
+    triggers,
   };
 }

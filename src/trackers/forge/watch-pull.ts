@@ -3,9 +3,9 @@ import { z } from "zod";
 import type { PullActivity } from "../../engine/ports/code-host.js";
 import type { Cursor } from "../../engine/ports/feed.js";
 import type { Pull } from "../../process/facts.js";
-import type { Dialect, ReadCheck, Reader } from "./dialect.js";
-import { Refusal, tolerate } from "./failures.js";
-import { pageTags } from "./paging.js";
+import { Refusal, tolerate } from "../http/failures.js";
+import { pageTags } from "../http/paging.js";
+import type { ReadCheck, Reader, Readers } from "./readers.js";
 
 /** ETags save the request; digests tell a change that matters from one that does not, and serve where there are no ETags. */
 const part = z.object({ tags: pageTags, digest: z.string() });
@@ -14,7 +14,7 @@ const position = z.object({
     etag: z.string().nullable(),
     digest: z.string(),
     head: z.string(),
-    /** With `hasRestlessPulls`: its ticket's ETag, and by the forge's clock when it last changed and was last read. */
+    /** With `pushChangesEveryPull`: its ticket's ETag, and by the forge's clock when it last changed and was last read. */
     ticket: z.object({ etag: z.string().nullable(), changedAt: z.number(), readAt: z.number() }).optional(),
   }),
   reviews: part,
@@ -26,8 +26,8 @@ const position = z.object({
 type Position = z.infer<typeof position>;
 export type PullPosition = Position["pull"];
 
-/** How one forge reads each part. `value` is null when the pull request is as it was. */
-interface Readers extends Pick<Dialect, "reviews" | "checks"> {
+interface PullReaders extends Readers {
+  /** `value` is null when the pull request is as it was. */
   readPull(last?: PullPosition): Promise<{ value: Pull | null; next: PullPosition }>;
 }
 
@@ -35,7 +35,7 @@ const LOG_TRIES = 3;
 
 export const digestOf = (value: unknown) => createHash("sha256").update(JSON.stringify(value)).digest("base64url");
 
-export async function watchPull(readers: Readers, number: number, cursor: Cursor | null): Promise<PullActivity> {
+export async function watchPull(readers: PullReaders, number: number, cursor: Cursor | null): Promise<PullActivity> {
   const last = cursor && position.parse(cursor);
   const pull = await readers.readPull(last?.pull);
   const { head } = pull.next;
@@ -73,9 +73,13 @@ async function readChecks(readers: Readers, head: string, last: Position["checks
   return { value: failed, next };
 }
 
-type Kind = { next: Position["checks"][number]; failed(): Promise<ReadCheck[]> };
+type ChecksOfAKind = { next: Position["checks"][number]; failed(): Promise<ReadCheck[]> };
 
-async function readKind(read: Reader<string, ReadCheck[]>, head: string, last?: Kind["next"]): Promise<Kind> {
+async function readKind(
+  read: Reader<string, ReadCheck[]>,
+  head: string,
+  last?: ChecksOfAKind["next"],
+): Promise<ChecksOfAKind> {
   const none = async () => [];
   if (last === null) return { next: null, failed: none };
   try {

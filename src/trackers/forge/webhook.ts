@@ -1,5 +1,6 @@
 import { createHmac } from "node:crypto";
 import { z } from "zod";
+import { jsonIn } from "../http/failures.js";
 import { type Delivery, isSame, maybe, type Webhook } from "../webhooks.js";
 
 const checkEvents = /^(check_run|check_suite|status|workflow_run|workflow_job|action_run_\w+)$/;
@@ -36,11 +37,6 @@ export const signedWebhooks =
 
 /** The JSON may come as a form's `payload` field. */
 function parse(text: string): z.infer<typeof payload> {
-  try {
-    return payload.parse(
-      JSON.parse(text.startsWith("payload=") ? (new URLSearchParams(text).get("payload") ?? "") : text),
-    );
-  } catch {
-    return {};
-  }
+  const json = text.startsWith("payload=") ? (new URLSearchParams(text).get("payload") ?? "") : text;
+  return payload.safeParse(jsonIn(json)).data ?? {};
 }

@@ -1,14 +1,14 @@
 import type { TrackerSettings } from "../../config/tracker-schema.js";
 import { LoopError } from "../../errors.js";
 import type { Adapter } from "../adapter.js";
-import { createAllowance } from "../forge/allowance.js";
-import { variableCredential } from "../forge/credential.js";
-import { Http } from "../forge/http.js";
 import { locateOn } from "../forge/locate.js";
 import { Repository } from "../forge/repository.js";
-import { bearer, type Service } from "../forge/service.js";
 import { createSource } from "../forge/source.js";
 import { signedWebhooks } from "../forge/webhook.js";
+import { createAllowance } from "../http/allowance.js";
+import { variableCredential } from "../http/credential.js";
+import { Http } from "../http/http.js";
+import { bearer, type Service } from "../http/service.js";
 import { trimmed } from "../urls.js";
 import { giteaDialect } from "./dialect.js";
 import { giteaOAuth } from "./people.js";

@@ -1,11 +1,11 @@
 import { z } from "zod";
 import { LoopError } from "../../errors.js";
 import type { Dialect } from "../forge/dialect.js";
-import { download, missingUpload } from "../forge/download.js";
-import { Refusal, tolerate } from "../forge/failures.js";
 import * as replies from "../forge/replies.js";
 import type { Repository } from "../forge/repository.js";
 import { failedStatuses } from "../forge/statuses.js";
+import { download, missingUpload } from "../http/download.js";
+import { Refusal, tolerate } from "../http/failures.js";
 import { words as common } from "../words.js";
 import { withJobLogs } from "./job-logs.js";
 import { giteaCanRead } from "./people.js";

@@ -1,10 +1,10 @@
 import { z } from "zod";
 import { Outage } from "../../errors.js";
-import type { ReadCheck, Reader } from "../forge/dialect.js";
-import { download } from "../forge/download.js";
-import { tolerate } from "../forge/failures.js";
 import { upToLastError } from "../forge/job-log.js";
+import type { ReadCheck, Reader } from "../forge/readers.js";
 import type { Repository } from "../forge/repository.js";
+import { download } from "../http/download.js";
+import { tolerate } from "../http/failures.js";
 
 const JOB_PAGE = /\/actions\/runs\/(\d+)\/jobs\/\d+$/;
 const LONGEST_LOG = 50 * 1024 * 1024;

@@ -1,8 +1,10 @@
 import { z } from "zod";
 import type { InlineComment, Review } from "../../process/facts.js";
-import type { Dialect, Reader } from "../forge/dialect.js";
-import { author, text, time } from "../forge/replies.js";
+import type { Dialect } from "../forge/dialect.js";
+import type { Reader } from "../forge/readers.js";
+import { author } from "../forge/replies.js";
 import type { Repository } from "../forge/repository.js";
+import { text, time } from "../http/fields.js";
 
 // The list also holds pending reviews, and requests for one.
 const states: Record<string, Review["state"]> = {
@@ -74,6 +76,17 @@ function isLaterReply(comment: InlineReply, { user, html_url, updated_at }: z.in
   return comment.user !== user || (submission ? comment.id > Number(submission) : comment.created_at > updated_at);
 }
 
+const asReview = (reply: InlineReply, thread: number, all: InlineReply[]): Review => ({
+  id: `reply-${reply.id}`,
+  thread,
+  author: reply.user,
+  state: "commented",
+  commit: null,
+  body: "",
+  at: reply.created_at,
+  inline: [toInline(reply, all)],
+});
+
 export const reviewsOf =
   (repo: Repository): Reader<number, Review[]> =>
   async (thread) => {
@@ -102,10 +115,7 @@ export const reviewsOf =
         const replies = held.filter((comment) => !own.includes(comment));
         return [
           { id: String(id), thread, author: user, state, commit: commit_id || null, body, at, edited, inline },
-          ...replies.map((reply) => ({
-            ...{ id: `reply-${reply.id}`, thread, author: reply.user, state: "commented" as const, commit: null },
-            ...{ body: "", at: reply.created_at, inline: [toInline(reply, all)] },
-          })),
+          ...replies.map((reply) => asReview(reply, thread, all)),
         ];
       });
       return reviews.sort((a, b) => a.at.localeCompare(b.at));

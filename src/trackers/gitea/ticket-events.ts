@@ -2,17 +2,18 @@ import { z } from "zod";
 import type { TicketEvent } from "../../engine/ports/triggers.js";
 import * as replies from "../forge/replies.js";
 import type { Repository } from "../forge/repository.js";
+import { text, time } from "../http/fields.js";
 
 const entry = z.object({
   id: z.number(),
   type: z.string(),
   user: replies.author,
   // Of a label: "1" if it was put on, and empty if it was taken off.
-  body: replies.text,
+  body: text,
   label: replies.label.nullish(),
   assignee: replies.author,
   removed_assignee: z.boolean().nullish(),
-  created_at: replies.time,
+  created_at: time,
 });
 
 function toEvents({ id, type, user, body, label, assignee, ...rest }: z.infer<typeof entry>): TicketEvent[] {

@@ -1,5 +1,5 @@
-import { tolerate } from "../forge/failures.js";
 import type { Repository } from "../forge/repository.js";
+import { tolerate } from "../http/failures.js";
 import { words } from "./words.js";
 
 type Permission = keyof typeof words.lacks;

@@ -1,12 +1,12 @@
 import type { TrackerSettings } from "../../config/tracker-schema.js";
 import type { Adapter } from "../adapter.js";
-import { createAllowance } from "../forge/allowance.js";
-import { Http } from "../forge/http.js";
 import { locateOn } from "../forge/locate.js";
 import { account } from "../forge/replies.js";
 import { Repository } from "../forge/repository.js";
 import { createSource } from "../forge/source.js";
 import { signedWebhooks } from "../forge/webhook.js";
+import { createAllowance } from "../http/allowance.js";
+import { Http } from "../http/http.js";
 import { once } from "../once.js";
 import { trimmed } from "../urls.js";
 import { installationOn, readKey } from "./app.js";

@@ -1,9 +1,9 @@
 import { z } from "zod";
-import type { ReadCheck, Reader } from "../forge/dialect.js";
-import { Refusal, tolerate } from "../forge/failures.js";
 import { upToLastError } from "../forge/job-log.js";
-import { text } from "../forge/replies.js";
+import type { ReadCheck, Reader } from "../forge/readers.js";
 import type { Repository } from "../forge/repository.js";
+import { Refusal, tolerate } from "../http/failures.js";
+import { text } from "../http/fields.js";
 
 const checkRun = z.object({
   id: z.number(),

@@ -2,7 +2,7 @@ import { execFile } from "node:child_process";
 import { promisify } from "node:util";
 import type { TrackerSettings } from "../../config/tracker-schema.js";
 import { LoopError } from "../../errors.js";
-import { type Credential, renewedCredential, variableCredential } from "../forge/credential.js";
+import { type Credential, renewedCredential, variableCredential } from "../http/credential.js";
 import { githubSite } from "./urls.js";
 import { words } from "./words.js";
 

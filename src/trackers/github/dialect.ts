@@ -1,19 +1,19 @@
 import { z } from "zod";
 import type { Dialect } from "../forge/dialect.js";
-import { Refusal, tolerate } from "../forge/failures.js";
 import * as replies from "../forge/replies.js";
 import type { Repository } from "../forge/repository.js";
 import { failedStatuses } from "../forge/statuses.js";
+import { Refusal, tolerate } from "../http/failures.js";
 import { words as common } from "../words.js";
 import { appLacks, tokenLacks } from "./access.js";
 import type { Installation } from "./app.js";
-import { attachmentsOf } from "./attachments.js";
 import { failedCheckRuns } from "./check-runs.js";
 import { withExactEdits } from "./edits.js";
 import { graphql } from "./graphql.js";
 import { githubCanRead } from "./people.js";
 import { postReviewOn, replyOn, reviewsOf } from "./reviews.js";
 import { ticketEventsOf } from "./ticket-events.js";
+import { uploadsOf } from "./uploads.js";
 import { githubSite } from "./urls.js";
 import { words } from "./words.js";
 
@@ -31,7 +31,7 @@ export function githubDialect(repo: Repository, app: Installation | null): Diale
     site: githubSite(http.root),
     canRead: githubCanRead(repo),
     lag: 60_000,
-    hasRestlessPulls: true,
+    pushChangesEveryPull: true,
     newestCommit: "per_page=1",
 
     async login() {
@@ -99,7 +99,7 @@ export function githubDialect(repo: Repository, app: Installation | null): Diale
       return (await probe.then(() => true, tolerate(403, 404))) ?? false;
     },
 
-    attachment: attachmentsOf(repo),
+    attachment: uploadsOf(repo),
     reply: replyOn(repo),
     postReview: postReviewOn(repo),
     reviews: reviewsOf(repo),

@@ -1,7 +1,8 @@
 import { z } from "zod";
 import type { PolledComment } from "../../engine/ports/feed.js";
-import type { Http } from "../forge/http.js";
-import { type CommentReply, time, toComment } from "../forge/replies.js";
+import { type CommentReply, toComment } from "../forge/replies.js";
+import { time } from "../http/fields.js";
+import type { Http } from "../http/http.js";
 import { graphql } from "./graphql.js";
 
 const query = "query($ids: [ID!]!) { nodes(ids: $ids) { ... on Comment { id lastEditedAt } } }";

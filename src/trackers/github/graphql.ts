@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { LoopError, Outage } from "../../errors.js";
-import { retryAt } from "../forge/failures.js";
-import type { Http } from "../forge/http.js";
-import { text } from "../forge/replies.js";
+import { retryAt } from "../http/failures.js";
+import { text } from "../http/fields.js";
+import type { Http } from "../http/http.js";
 import { words } from "../words.js";
 import { githubGraphql } from "./urls.js";
 

@@ -1,8 +1,10 @@
 import { z } from "zod";
 import type { InlineComment, Review } from "../../process/facts.js";
-import type { Dialect, Reader } from "../forge/dialect.js";
-import { author, text, time } from "../forge/replies.js";
+import type { Dialect } from "../forge/dialect.js";
+import type { Reader } from "../forge/readers.js";
+import { author } from "../forge/replies.js";
 import type { Repository } from "../forge/repository.js";
+import { text, time } from "../http/fields.js";
 import { lastEdits } from "./edits.js";
 
 const states: Record<string, Review["state"]> = {

@@ -1,4 +1,4 @@
-import { bearer, type Service } from "../forge/service.js";
+import { bearer, type Service } from "../http/service.js";
 import { words } from "./words.js";
 
 export const service: Service = {
@@ -6,5 +6,4 @@ export const service: Service = {
   title: "GitHub",
   headers: (token) => ({ accept: "application/vnd.github+json", ...bearer(token) }),
   whyDenied: (token) => (token.startsWith("github_pat_") ? words.fineGrained : null),
-  page: { parameter: "per_page", size: 100 },
 };

@@ -2,6 +2,7 @@ import { z } from "zod";
 import type { TicketEvent } from "../../engine/ports/triggers.js";
 import * as replies from "../forge/replies.js";
 import type { Repository } from "../forge/repository.js";
+import { time } from "../http/fields.js";
 
 const issueEvent = z.object({
   id: z.number(),
@@ -10,7 +11,7 @@ const issueEvent = z.object({
   label: z.object({ name: z.string() }).nullish(),
   assignee: replies.author,
   assigner: replies.author,
-  created_at: replies.time,
+  created_at: time,
 });
 
 function toEvents({

@@ -12,6 +12,7 @@ export const words = {
   },
   fineGrained:
     "This is a fine-grained token, which does not work where its account is only an outside collaborator. Make the account a member of the organization, or use a classic token or an App.",
+  toReadTeams: "read access to the organization's Members, or the read:org scope",
   nameless: (why: string) => `GitHub will not say whose the token is (${why}). Use a personal token or an App.`,
   stillDraft: (number: number, why: string) =>
     `GitHub would not mark pull request #${number} ready (${why}). Press "Ready for review" on it.`,

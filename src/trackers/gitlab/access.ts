@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Access } from "../../engine/ports/feed.js";
-import { tolerate } from "../forge/failures.js";
+import { tolerate } from "../http/failures.js";
 import { words as common } from "../words.js";
 import type { Project } from "./project.js";
 import { words } from "./words.js";

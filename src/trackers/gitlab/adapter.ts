@@ -1,10 +1,10 @@
 import type { TrackerSettings } from "../../config/tracker-schema.js";
 import type { Source } from "../../engine/ports/source.js";
 import type { Adapter } from "../adapter.js";
-import { createAllowance } from "../forge/allowance.js";
-import { variableCredential } from "../forge/credential.js";
-import { Http } from "../forge/http.js";
-import { bearer, type Service } from "../forge/service.js";
+import { createAllowance } from "../http/allowance.js";
+import { variableCredential } from "../http/credential.js";
+import { Http } from "../http/http.js";
+import { bearer, type Service } from "../http/service.js";
 import { trimmed } from "../urls.js";
 import { accessTo } from "./access.js";
 import { mergeRequestsOf } from "./merge-requests.js";
@@ -20,12 +20,7 @@ import { words } from "./words.js";
 
 type Settings = TrackerSettings["gitlab"];
 
-const service: Service = {
-  kind: "gitlab",
-  title: "GitLab",
-  headers: bearer,
-  page: { parameter: "per_page", size: 100 },
-};
+const service: Service = { kind: "gitlab", title: "GitLab", headers: bearer };
 
 const credentialOf = ({ tokenEnv }: Settings, env: NodeJS.ProcessEnv) =>
   variableCredential(env, tokenEnv, words.noToken(tokenEnv));

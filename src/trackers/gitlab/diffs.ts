@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { tolerate } from "../forge/failures.js";
+import { tolerate } from "../http/failures.js";
 import { once } from "../once.js";
 import type { Project } from "./project.js";
 import * as replies from "./replies.js";

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { time } from "../forge/replies.js";
+import { time } from "../http/fields.js";
 import type { Project } from "./project.js";
 import { author, type Note } from "./replies.js";
 

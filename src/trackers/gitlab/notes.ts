@@ -1,7 +1,7 @@
 import type { Comments } from "../../engine/ports/comments.js";
 import type { PolledComment } from "../../engine/ports/feed.js";
 import type { Ticket } from "../../process/facts.js";
-import { tolerate } from "../forge/failures.js";
+import { tolerate } from "../http/failures.js";
 import { editedAt, touchedAt } from "./edits.js";
 import type { Project } from "./project.js";
 import { withoutQuickActions } from "./quick-actions.js";

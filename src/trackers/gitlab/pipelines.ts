@@ -1,11 +1,11 @@
 import { z } from "zod";
 import { type Forge, STATUS_NAME } from "../../engine/ports/code-host.js";
 import { Outage } from "../../errors.js";
-import type { ReadCheck, Reader } from "../forge/dialect.js";
-import { Refusal, tolerate } from "../forge/failures.js";
 import { upToLastError } from "../forge/job-log.js";
-import { List } from "../forge/paging.js";
-import { text } from "../forge/replies.js";
+import type { ReadCheck, Reader } from "../forge/readers.js";
+import { Refusal, tolerate } from "../http/failures.js";
+import { text } from "../http/fields.js";
+import { List } from "../http/paging.js";
 import type { Project } from "./project.js";
 import type { MergeRequest } from "./replies.js";
 

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Activity, Cursor, PolledComment } from "../../engine/ports/feed.js";
-import { tolerate } from "../forge/failures.js";
+import { tolerate } from "../http/failures.js";
 import { type Collection, isComment, OLDEST_FIRST, toExactComment } from "./notes.js";
 import type { Project } from "./project.js";
 import * as replies from "./replies.js";

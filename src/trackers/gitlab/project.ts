@@ -1,6 +1,6 @@
 import type { z } from "zod";
-import type { Http } from "../forge/http.js";
-import { List } from "../forge/paging.js";
+import type { Http } from "../http/http.js";
+import { List } from "../http/paging.js";
 import * as replies from "./replies.js";
 
 type Details = z.infer<typeof replies.project>;

@@ -1,7 +1,7 @@
 import type { Forge } from "../../engine/ports/code-host.js";
 import type { InlineComment, Review } from "../../process/facts.js";
-import type { Reader } from "../forge/dialect.js";
-import { tolerate } from "../forge/failures.js";
+import type { Reader } from "../forge/readers.js";
+import { tolerate } from "../http/failures.js";
 import { type Versions, versionsOf } from "./diffs.js";
 import { editedAt } from "./edits.js";
 import type { Project } from "./project.js";
@@ -102,14 +102,14 @@ export const postReviewOn =
       const shown = await versions.lineAt(review.commit, path, "new", line);
       // A line that did not change must be given by both of its numbers.
       const position = shown && {
-        ...{ position_type: "text", base_sha: version?.base_commit_sha, start_sha: version?.start_commit_sha },
-        ...{
-          head_sha: review.commit,
-          old_path: shown.oldPath,
-          new_path: path,
-          old_line: shown.oldLine,
-          new_line: line,
-        },
+        position_type: "text",
+        base_sha: version?.base_commit_sha,
+        start_sha: version?.start_commit_sha,
+        head_sha: review.commit,
+        old_path: shown.oldPath,
+        new_path: path,
+        old_line: shown.oldLine,
+        new_line: line,
       };
       const placed = position && (await post("discussions", body, position).catch(tolerate(400)));
       // GitLab makes the diff of a push in the background, and leaves a large file out of it.

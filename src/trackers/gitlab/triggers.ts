@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { TicketEvent, TriggerSource } from "../../engine/ports/triggers.js";
-import { time } from "../forge/replies.js";
+import { time } from "../http/fields.js";
 import { OLDEST_FIRST } from "./notes.js";
 import type { Project } from "./project.js";
 import { withoutQuickActions } from "./quick-actions.js";

@@ -1,5 +1,5 @@
 import type { Comments } from "../../engine/ports/comments.js";
-import { download, missingUpload } from "../forge/download.js";
+import { download, missingUpload } from "../http/download.js";
 import type { Project } from "./project.js";
 
 const UPLOAD = /\/uploads\/([\da-f]{32}\/[^/]+)$/;

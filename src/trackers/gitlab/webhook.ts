@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { jsonIn } from "../http/failures.js";
 import { type Delivery, isSame, maybe, type Webhook } from "../webhooks.js";
 
 const numbered = maybe(z.object({ iid: z.int().positive() }));
@@ -12,7 +13,12 @@ const payload = z.object({
 /** GitLab sends a hook's "Secret token" as it is. */
 export function readWebhook(secret: string, { header, body }: Delivery): Webhook {
   if (!secret || !isSame(header("x-gitlab-token") ?? "", secret)) return { verified: false };
-  const { object_kind: kind, project, object_attributes, merge_request } = parse(body.toString());
+  const {
+    object_kind: kind,
+    project,
+    object_attributes,
+    merge_request,
+  } = payload.safeParse(jsonIn(body.toString())).data ?? {};
   const pull = kind === "merge_request" ? object_attributes : merge_request;
   return {
     verified: true,
@@ -20,12 +26,4 @@ export function readWebhook(secret: string, { header, body }: Delivery): Webhook
     pulls: pull ? [pull.iid] : [],
     checks: kind === "pipeline" || kind === "build",
   };
-}
-
-function parse(text: string): z.infer<typeof payload> {
-  try {
-    return payload.parse(JSON.parse(text));
-  } catch {
-    return {};
-  }
 }

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { Access, Person } from "../../engine/ports/feed.js";
 import { LoopError } from "../../errors.js";
-import { tolerate } from "../forge/failures.js";
+import { tolerate } from "../http/failures.js";
 import { statusLacks } from "../keyed/statuses.js";
 import type { Project } from "./project.js";
 import * as replies from "./replies.js";

@@ -1,7 +1,7 @@
 import { unescape as decoded } from "node:querystring";
 import type { Comments } from "../../engine/ports/comments.js";
 import type { Attachment } from "../../process/facts.js";
-import { download, missingUpload } from "../forge/download.js";
+import { download, missingUpload } from "../http/download.js";
 import { pathOn } from "../urls.js";
 import { nodesIn } from "./adf.js";
 import type { Project } from "./project.js";
@@ -38,7 +38,7 @@ export function shownIn(comment: replies.Comment, attachments: replies.Attachmen
   return [...byName, ...(unnamed > 0 ? latest.slice(-unnamed) : [])];
 }
 
-export const attachmentsOf =
+export const uploadsOf =
   ({ http, site }: Project): Comments["attachment"] =>
   async (link, maxBytes) => {
     const url = URL.parse(link);

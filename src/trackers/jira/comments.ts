@@ -1,8 +1,8 @@
 import type { Comments } from "../../engine/ports/comments.js";
 import type { PolledComment } from "../../engine/ports/feed.js";
-import { tolerate } from "../forge/failures.js";
+import { tolerate } from "../http/failures.js";
 import { splitMarkers } from "../keyed/markers.js";
-import { attachmentsOf, linkTo, mediaIn, shownIn } from "./attachments.js";
+import { linkTo, mediaIn, shownIn, uploadsOf } from "./attachments.js";
 import { fromAdf } from "./from-adf.js";
 import type { Project } from "./project.js";
 import * as replies from "./replies.js";
@@ -81,7 +81,7 @@ export function commentsOn(project: Project): Comments {
 
   return {
     comments: (number) => commentsSince(project, number),
-    attachment: attachmentsOf(project),
+    attachment: uploadsOf(project),
 
     async comment(id) {
       const found = await http.json("GET", pathOf(id), replies.comment).catch(gone);

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { text, time } from "../forge/replies.js";
+import { text, time } from "../http/fields.js";
 import { adfNode } from "./adf.js";
 
 // Jira's replies, cut down to the fields that are used.

@@ -1,8 +1,8 @@
 import type { TrackerSettings } from "../../config/tracker-schema.js";
 import { LoopError } from "../../errors.js";
-import { type Credential, variableCredential } from "../forge/credential.js";
-import { jsonIn } from "../forge/failures.js";
-import type { Service } from "../forge/service.js";
+import { type Credential, variableCredential } from "../http/credential.js";
+import { jsonIn } from "../http/failures.js";
+import type { Service } from "../http/service.js";
 import { failure } from "./replies.js";
 import { words } from "./words.js";
 
@@ -16,7 +16,6 @@ export const service: Service = {
   kind: "jira",
   title: "Jira",
   headers: (token): Record<string, string> => ({ ...IN_ENGLISH, ...(token && { authorization: `Basic ${token}` }) }),
-  page: { parameter: "maxResults", size: 100 },
 
   ownFailure({ status, headers, text }) {
     // With a wrong credential Jira answers as it would to anybody: an empty search, or a ticket that is not found.

@@ -1,6 +1,6 @@
 import { LoopError } from "../../errors.js";
 import type { Ticket } from "../../process/facts.js";
-import { tolerate } from "../forge/failures.js";
+import { tolerate } from "../http/failures.js";
 import { type Changes, updateOf } from "../keyed/poll.js";
 import { named } from "../keyed/statuses.js";
 import { words } from "../keyed/words.js";
@@ -33,15 +33,8 @@ export async function moveTicket(project: Project, number: number, status: strin
   const { transitions } = await project.http.json("GET", path, replies.transitions);
   const offered = transitions.map(({ id, to }) => ({ id, name: to.name }));
   const id = named(offered, status)?.id;
-  if (!id)
-    throw new LoopError(
-      "refused",
-      words.cannotMove(
-        key,
-        status,
-        offered.map(({ name }) => name),
-      ),
-    );
+  const names = offered.map(({ name }) => name);
+  if (!id) throw new LoopError("refused", words.cannotMove(key, status, names));
   await project.change("POST", path, { transition: { id } });
 }
 

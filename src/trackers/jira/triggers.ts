@@ -51,14 +51,8 @@ async function issueTypeOf(project: Project): Promise<{ id: string }> {
   const types = all.filter(({ subtask }) => !subtask);
   const wanted = project.settings()?.issueType ?? "Task";
   const id = named(types, wanted)?.id;
-  if (!id)
-    throw new LoopError(
-      "refused",
-      words.noIssueType(
-        wanted,
-        types.map(({ name }) => name),
-      ),
-    );
+  const names = types.map(({ name }) => name);
+  if (!id) throw new LoopError("refused", words.noIssueType(wanted, names));
   return { id };
 }
 

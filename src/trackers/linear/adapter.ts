@@ -1,9 +1,9 @@
 import type { TrackerSettings } from "../../config/tracker-schema.js";
 import type { Source } from "../../engine/ports/source.js";
 import type { Adapter } from "../adapter.js";
-import { createAllowance } from "../forge/allowance.js";
-import { variableCredential } from "../forge/credential.js";
-import { Http } from "../forge/http.js";
+import { createAllowance } from "../http/allowance.js";
+import { variableCredential } from "../http/credential.js";
+import { Http } from "../http/http.js";
 import { numberIn } from "../keyed/keys.js";
 import { pollChanges, startingAt } from "../keyed/poll.js";
 import { movingBy } from "../keyed/statuses.js";

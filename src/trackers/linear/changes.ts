@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { tolerate } from "../forge/failures.js";
-import { time } from "../forge/replies.js";
+import { tolerate } from "../http/failures.js";
+import { time } from "../http/fields.js";
 import { type Changes, type Touch, updateOf } from "../keyed/poll.js";
 import { commentsSince } from "./comments.js";
 import { PAGE_INFO, pageOf } from "./replies.js";

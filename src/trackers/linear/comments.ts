@@ -2,13 +2,13 @@ import { createHash, randomUUID } from "node:crypto";
 import { z } from "zod";
 import type { Comments } from "../../engine/ports/comments.js";
 import type { PolledComment } from "../../engine/ports/feed.js";
-import { download, missingUpload } from "../forge/download.js";
-import { Refusal, tolerate } from "../forge/failures.js";
+import { download, missingUpload } from "../http/download.js";
+import { Refusal, tolerate } from "../http/failures.js";
 import { splitMarkers } from "../keyed/markers.js";
 import { setLabel } from "./labels.js";
 import * as replies from "./replies.js";
 import type { Team } from "./team.js";
-import { uploadsOf } from "./urls.js";
+import { uploadSiteOf } from "./urls.js";
 
 const COMMENT = `query Comment($id: String!) { result: comment(id: $id) ${replies.COMMENT} }`;
 const COMMENTS = `query Comments($id: String!, $since: DateTimeOrDuration!, $after: String) {
@@ -101,7 +101,7 @@ export function commentsOn(team: Team): Comments {
 
     async attachment(link, maxBytes) {
       const url = URL.parse(link);
-      const { origin } = new URL(uploadsOf(team.http.root));
+      const { origin } = new URL(uploadSiteOf(team.http.root));
       if (url?.origin !== origin || !UPLOAD.test(url.pathname)) return null;
       // A signature in the link expires, and the key does not.
       return (

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { Refusal } from "../forge/failures.js";
+import { Refusal } from "../http/failures.js";
 import * as replies from "./replies.js";
 import type { Team } from "./team.js";
 

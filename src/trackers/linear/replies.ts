@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { text, time } from "../forge/replies.js";
+import { text, time } from "../http/fields.js";
 
 // Linear's replies, each beside the fields that ask for it.
 

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { jsonIn } from "../forge/failures.js";
-import type { Service } from "../forge/service.js";
+import { jsonIn } from "../http/failures.js";
+import type { Service } from "../http/service.js";
 
 const extensions = z.object({ type: z.string(), code: z.string(), userPresentableMessage: z.string() }).partial();
 const failure = z.object({ errors: z.array(z.object({ message: z.string(), extensions: extensions.optional() })) });
@@ -17,7 +17,6 @@ export const service: Service = {
   kind: "linear",
   title: "Linear",
   headers: (token): Record<string, string> => (token ? { authorization: token } : {}),
-  page: { parameter: "first", size: 100 },
 
   /** A failure comes with status 200 or 400, whatever its cause. */
   ownFailure({ status, text }) {

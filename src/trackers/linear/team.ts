@@ -1,8 +1,8 @@
 import { z } from "zod";
 import type { ProjectSettings } from "../../config/tracker-schema.js";
 import type { Person } from "../../engine/ports/feed.js";
-import { Refusal } from "../forge/failures.js";
-import type { Http } from "../forge/http.js";
+import { Refusal } from "../http/failures.js";
+import type { Http } from "../http/http.js";
 import { Names } from "../keyed/names.js";
 import { words as common } from "../keyed/words.js";
 import * as replies from "./replies.js";

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { TicketEvent, TriggerSource } from "../../engine/ports/triggers.js";
-import { text } from "../forge/replies.js";
+import { text } from "../http/fields.js";
 import * as replies from "./replies.js";
 import type { Team } from "./team.js";
 

@@ -4,7 +4,7 @@ import { pathOn } from "../urls.js";
 
 /** The pages are on linear.app and the files on uploads.linear.app, beside api.linear.app. */
 export const siteOf = (api: string): string => api.replace("://api.", "://");
-export const uploadsOf = (api: string): string => api.replace("://api.", "://uploads.");
+export const uploadSiteOf = (api: string): string => api.replace("://api.", "://uploads.");
 
 export const locateOn = (api: string, url: URL): Located | null =>
   readKey(/^\/[^/]+\/issue\/([^/]+)/.exec(pathOn(siteOf(api), url) ?? "")?.[1]);

@@ -7,6 +7,7 @@ import { formatRef } from "../../process/ref.js";
 import { packed } from "../../store/rows.js";
 import type { Database } from "../../store/schema.js";
 import { askGit } from "./git.js";
+import { words } from "./words.js";
 
 export function createDesk(
   db: Database,
@@ -16,11 +17,7 @@ export function createDesk(
 ): LocalRepositories {
   async function rootOf(dir: string): Promise<string> {
     const root = await askGit(env, dir, "rev-parse", "--show-toplevel");
-    if (!root)
-      throw new LoopError(
-        "misuse",
-        `${dir} is not in a git repository. Name a folder that is, or make it one with \`git init\`.`,
-      );
+    if (!root) throw new LoopError("misuse", words.notRepository(dir));
     return root;
   }
 

@@ -3,6 +3,7 @@ import { LoopError } from "../../errors.js";
 import type { Database } from "../../store/schema.js";
 import { askGit } from "./git.js";
 import { localTracker } from "./tracker.js";
+import { words } from "./words.js";
 
 /** Any git repository on this machine. */
 export function localSource(db: Database, env: NodeJS.ProcessEnv, repo: string, machine = ""): Source {
@@ -13,7 +14,7 @@ export function localSource(db: Database, env: NodeJS.ProcessEnv, repo: string, 
       .where("name", "=", repo)
       .where("machine", "=", machine)
       .executeTakeFirst();
-    if (!row) throw new LoopError("unknown", `There is no repository ${repo} on this machine.`);
+    if (!row) throw new LoopError("unknown", words.unknownRepository(repo));
     return row.path;
   }
 
@@ -24,8 +25,7 @@ export function localSource(db: Database, env: NodeJS.ProcessEnv, repo: string, 
       async defaultBranch() {
         const dir = await path();
         const head = await askGit(env, dir, "symbolic-ref", "--quiet", "HEAD");
-        if (!head)
-          throw new LoopError("refused", `${dir} has no branch checked out. Check out the branch to build on.`);
+        if (!head) throw new LoopError("refused", words.noBranch(dir));
         return head.replace(/^refs\/heads\//, "");
       },
       remote: async () => ({ url: await path() }),

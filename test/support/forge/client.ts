@@ -1,4 +1,4 @@
-import { asciiJson } from "../../../src/trackers/forge/http.js";
+import { asciiJson } from "../../../src/trackers/http/http.js";
 
 /** Marks the harness's own requests, which the stand-in keeps out of its log, quota and faults. */
 export const harnessHeader = "x-harness";

@@ -16,7 +16,7 @@ export interface HttpResponse {
   tookMs: number;
 }
 
-/** The forge said no, and will say so again. */
+/** The service said no, and will say so again. */
 export class Refusal extends LoopError {
   constructor(
     readonly status: number,
@@ -34,15 +34,15 @@ export const tolerate =
     throw error;
   };
 
-/** The forge's own clock, in milliseconds. */
+/** The service's own clock, in milliseconds. */
 export const timeOf = (reply: HttpResponse): number => Date.parse(reply.headers.get("date") ?? "") || Date.now();
 
-/** `patience` gives the milliseconds to wait after a rate limit that names no time. */
+/** `nextWaitMs` says how long to wait after a rate limit that names no time. */
 export function failureOf(
   service: Service,
   reply: HttpResponse,
   credentialFix: string,
-  patience: () => number,
+  nextWaitMs: () => number,
 ): Outage | Refusal {
   const { status, headers } = reply;
   const detail = reply.detail?.slice(0, 500) ?? detailOf(reply.text);
@@ -52,14 +52,15 @@ export function failureOf(
     /submitted too quickly/i.test(detail) ||
     (status === 403 &&
       (headers.has("retry-after") || headers.get("x-ratelimit-remaining") === "0" || /rate limit/i.test(detail)));
-  if (limited) return new Outage(answered, retryAt(reply) ?? new Date(Date.now() + patience()));
+  if (limited) return new Outage(answered, retryAt(reply) ?? new Date(Date.now() + nextWaitMs()));
   if (status >= 500 || status === 408) return new Outage(answered, retryAt(reply));
   if (status === 401) return new Refusal(status, words.rejected(service, credentialFix));
-  const fix = status === 403 ? words.forbidden : status === 404 || status === 410 ? words.missing : words.invalid;
+  const fix =
+    status === 403 ? words.forbidden : status === 404 || status === 410 ? words.missing : words.invalid(service);
   return new Refusal(status, `${answered} ${fix}`);
 }
 
-/** Measured on the forge's clock and then laid on ours, since the two may differ. */
+/** Measured on the service's clock and then laid on ours, since the two may differ. */
 export function retryAt(reply: HttpResponse): Date | undefined {
   const after = reply.headers.get("retry-after");
   const reset = reply.headers.get("x-ratelimit-remaining") === "0" && reply.headers.get("x-ratelimit-reset");

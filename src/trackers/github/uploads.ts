@@ -1,9 +1,8 @@
 import { linksIn } from "../../reading/links.js";
 import type { Dialect } from "../forge/dialect.js";
-import { download, missingUpload } from "../forge/download.js";
-import { tolerate } from "../forge/failures.js";
 import type { Repository } from "../forge/repository.js";
-
+import { download, missingUpload } from "../http/download.js";
+import { tolerate } from "../http/failures.js";
 import { githubSite } from "./urls.js";
 
 /** Today's paths, the older ones under a repository, and Enterprise Server's. */
@@ -11,7 +10,7 @@ const UPLOAD =
   /^\/(?:user-attachments\/(?:assets|files)|[\w.-]+\/[\w.-]+\/(?:assets|files)\/\d+|storage\/user\/\d+\/files)\/[^/]/;
 const STORAGE = /^(?:[\w-]+\.githubusercontent\.com|github-production-[\w-]+\.s3\.amazonaws\.com)$/;
 
-export function attachmentsOf(repo: Repository): Dialect["attachment"] {
+export function uploadsOf(repo: Repository): Dialect["attachment"] {
   const { http } = repo;
   const site = new URL(githubSite(http.root));
   const isOwnHost = ({ protocol, host }: URL) =>

@@ -3,6 +3,7 @@ import { LoopError, messageOf, Outage } from "../../errors.js";
 import { words } from "../words.js";
 import { type Allowance, takingTurns } from "./allowance.js";
 import type { Credential } from "./credential.js";
+import { withDeadline } from "./deadline.js";
 import { failureOf, type HttpResponse, Refusal } from "./failures.js";
 import type { Service } from "./service.js";
 
@@ -10,14 +11,14 @@ type Method = "GET" | "POST" | "PUT" | "PATCH" | "DELETE";
 /** `onlyReads` marks a POST that changes nothing, and so does not wait among the writes. */
 type Options = { body?: unknown; etag?: string | null; onlyReads?: boolean };
 
-const timeout = 30_000;
-const redirects = [301, 302, 307, 308];
+const TIMEOUT_MS = 30_000;
+const REDIRECTS = [301, 302, 307, 308];
 
 /** Some servers garble a character whose bytes straddle their read buffer, so none is sent as more than one byte. */
 export const asciiJson = (value: unknown): string =>
   JSON.stringify(value).replace(/[\u0080-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
 
-/** Every request to a forge. It fails with `Outage` or `LoopError`, and repeats only what was turned away unread. */
+/** Every request to a service. It fails with `Outage` or `LoopError`, and repeats only what was turned away unread. */
 export class Http {
   /** How far the service's clock is ahead of ours, in milliseconds. It is 0 until its replies show otherwise. */
   skew = 0;
@@ -71,14 +72,14 @@ export class Http {
       this.allowance.limits = 0;
       return reply;
     }
-    const failure = failureOf(this.service, reply, this.credential.fix, () => this.patience());
+    const failure = failureOf(this.service, reply, this.credential.fix, () => this.nextWaitMs());
     if (failure instanceof Outage && failure.retryAt) this.allowance.blockedUntil = failure.retryAt;
     const hint = failure instanceof Refusal && [403, 404].includes(failure.status) && this.service.whyDenied?.(token);
     throw hint ? new Refusal(reply.status, `${failure.message} ${hint}`) : failure;
   }
 
   /** The wait grows, since a client that keeps trying may be banned. Requests that fail together count once. */
-  private patience(): number {
+  private nextWaitMs(): number {
     const left = (this.allowance.blockedUntil?.getTime() ?? 0) - Date.now();
     return left > 0 ? left : 60_000 * 2 ** Math.min(this.allowance.limits++, 4);
   }
@@ -88,10 +89,10 @@ export class Http {
     const began = Date.now();
     let url = first;
     for (let hops = 0; ; hops++) {
-      const reply = await this.inTurn(() =>
-        this.exchange(method, url, url.origin === first.origin ? token : null, options),
-      );
-      const location = redirects.includes(reply.status) && reply.headers.get("location");
+      const exchange = (signal: AbortSignal) =>
+        this.exchange(method, url, url.origin === first.origin ? token : null, options, signal);
+      const reply = await this.inTurn(() => withDeadline(this.allowance.closing, TIMEOUT_MS, exchange));
+      const location = REDIRECTS.includes(reply.status) && reply.headers.get("location");
       if (!location)
         return { ...reply, request: `${method} ${first.pathname}`, redirected: hops > 0, tookMs: Date.now() - began };
       url = new URL(location, url);
@@ -101,18 +102,13 @@ export class Http {
     }
   }
 
-  private async exchange(method: Method, url: URL, token: string | null, { body, etag }: Options) {
-    // AbortSignal.any would leave something on the long-lived signal for each request.
-    const causes = [this.allowance.closing, AbortSignal.timeout(timeout)];
-    const ending = new AbortController();
-    const end = () => ending.abort(causes.find((cause) => cause.aborted)?.reason);
-    for (const cause of causes) cause.addEventListener("abort", end);
+  private async exchange(method: Method, url: URL, token: string | null, { body, etag }: Options, signal: AbortSignal) {
     const sent = Date.now();
     try {
       const response = await fetch(url, {
         method,
         redirect: "manual",
-        signal: ending.signal,
+        signal,
         body: body === undefined ? null : asciiJson(body),
         headers: {
           accept: "application/json",
@@ -130,8 +126,6 @@ export class Http {
     } catch (error) {
       const why = messageOf((error instanceof Error && error.cause) || error) || messageOf(error);
       throw new Outage(words.unreachable(this.service, url.origin, why), undefined, { cause: error });
-    } finally {
-      for (const cause of causes) cause.removeEventListener("abort", end);
     }
   }
 

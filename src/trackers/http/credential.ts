@@ -4,11 +4,11 @@ import { words } from "../words.js";
 export interface Credential {
   /** Throws `LoopError` when there is none. */
   token(): Promise<string>;
-  /** The forge rejected this token: the next one is fetched anew, where that is possible. */
+  /** The service rejected this token: the next one is fetched anew, where that is possible. */
   forget(token: string): void;
-  /** What to do when the forge rejects it. */
+  /** What to do when the service rejects it. */
   fix: string;
-  /** The forge issues these itself, and may reject a new one for its first seconds. */
+  /** The service issues these itself, and may reject a new one for its first seconds. */
   lags?: boolean;
 }
 

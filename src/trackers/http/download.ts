@@ -1,5 +1,6 @@
 import { LoopError, messageOf, Outage } from "../../errors.js";
 import { words } from "../words.js";
+import { withDeadline } from "./deadline.js";
 import type { Http } from "./http.js";
 
 const TIMEOUT_MS = 60_000;
@@ -13,12 +14,15 @@ export interface DownloadLimits {
 }
 
 /** Fetches a file from a service's site, and from no other host. Null if it is missing, or we may not see it. */
-export async function download(
+export const download = (http: Http, url: URL, limits: DownloadLimits) =>
+  withDeadline(http.allowance.closing, TIMEOUT_MS, (signal) => follow(http, url, limits, signal));
+
+async function follow(
   { service, credential }: Http,
   first: URL,
   { maxBytes, signedInAt, isOwnHost }: DownloadLimits,
+  signal: AbortSignal,
 ): Promise<{ name: string; bytes: Uint8Array } | null> {
-  const signal = AbortSignal.timeout(TIMEOUT_MS);
   const unreachable = (error: unknown): never => {
     if (error instanceof LoopError) throw error;
     throw new Outage(words.unreachable(service, first.origin, messageOf(error)), undefined, { cause: error });

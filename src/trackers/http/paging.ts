@@ -9,13 +9,13 @@ export type PageTags = z.infer<typeof pageTags>;
 export interface Listing<T> {
   entries: T[];
   tags: PageTags;
-  /** The forge's clock as the reading began. */
+  /** The service's clock as the reading began. */
   at: number;
 }
 
-/** One list on a forge. `schema` turns a page into its entries. */
+/** One list on a service. `schema` turns a page into its entries. */
 export class List<T extends { id: number | string }> {
-  /** Whether the forge sent any request on, as it does after a rename. */
+  /** Whether the service sent any request on, as it does after a rename. */
   redirected = false;
   private readonly query: string;
   private readonly size: number;
@@ -26,9 +26,9 @@ export class List<T extends { id: number | string }> {
     private readonly schema: z.ZodType<T[]>,
     query: Record<string, string> = {},
   ) {
-    this.size = http.service.page.size;
-    const size = { [http.service.page.parameter]: String(this.size) };
-    this.query = new URLSearchParams({ ...query, ...size, page: "1" }).toString();
+    const { parameter, size } = http.service.page ?? { parameter: "per_page", size: 100 };
+    this.size = size;
+    this.query = new URLSearchParams({ ...query, [parameter]: String(size), page: "1" }).toString();
   }
 
   async all(): Promise<T[]> {
@@ -55,7 +55,7 @@ export class List<T extends { id: number | string }> {
       tags = again.tags;
       if (entries.size === known) break;
     }
-    // A reply is dated when it is sent, and a busy forge may have read the list long before.
+    // A reply is dated when it is sent, and a busy service may have read the list long before.
     return { entries: [...entries.values()], tags, at: timeOf(first) - first.tookMs };
   }
 

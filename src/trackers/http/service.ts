@@ -9,8 +9,8 @@ export interface Service {
   whyDenied?(token: string): string | null;
   /** Reads a failure that the service reports in a way of its own, as the status that HTTP has for it. */
   ownFailure?(reply: { status: number; headers: Headers; text: string }): { status: number; detail: string } | null;
-  /** The parameter that sets how long a page of a list is, and the most that it takes. */
-  page: { parameter: string; size: number };
+  /** The parameter that sets how long a page of a `List` is, and the most that it takes, if not `per_page` and 100. */
+  page?: { parameter: string; size: number };
 }
 
 export const bearer = (token: string | null): Record<string, string> =>
