@@ -1,9 +1,11 @@
 import { loadLoop } from "../../config/loops/shipped.js";
-import { newDiscussion } from "../../process/state/discussion.js";
 import { prepareEffect } from "../../process/walking/arming.js";
 import type { Stored, Upgrade } from "./upgrade-step.js";
 
-/** Format 1 kept an item as one flat record, and named its loop where it now keeps a copy. */
+/**
+ * Format 1 kept an item as one flat record, and named its loop where it now keeps a copy.
+ * The parts of the state that it lacked, and their fields, get their defaults in ../stored.ts.
+ */
 
 const NEXT_ACTIONS: Stored = { place: "prepare", record: "commit" };
 
@@ -22,10 +24,21 @@ function arming({ by, at, words, loop, agent, byHand }: Stored): Stored {
 /** Format 1 knew a run by its exit code alone. */
 function testedCommit({ baseOk, ...run }: Stored): Stored {
   const verdict = run.ok ? "passed" : baseOk === false ? "unclear" : "failed";
-  return { ...run, verdict, counts: null, failing: [], failingOnBase: [], flaky: [], newTests: null, cautions: [] };
+  // A failure that was yet to be tried on the base may be the base's. It counts for no code, so the tests run again.
+  const code = run.ok || baseOk !== null ? run.code : "";
+  const unknown = { counts: null, failing: [], failingOnBase: [], flaky: [], newTests: null, cautions: [] };
+  return { ...run, code, verdict, ...unknown };
 }
 
-function state(old: Stored): Stored {
+/** Format 1 described a pull request by the latest report, which in the ad-hoc loop went beneath the first. */
+function description({ briefing, report, record, stage }: Stored): Stored {
+  if (!briefing || !report || report === briefing || stage === "question") return { briefing };
+  return record.loop === "pdlc-adhoc-loop" ? { briefing, changesSince: [report] } : { briefing: report };
+}
+
+function state(stored: Stored): Stored {
+  // Format 1 filled these in as it read an item, so a stored one may lack them.
+  const old: Stored = { outage: null, captured: null, opensPull: false, reopenedBy: null, ...stored };
   const { evidence, ...visit } = old.visit;
   const { record: commit, ...due } = old.chores;
   const approved = Object.entries<Stored>(old.approved).map(([name, { notes, ...tip }]) => [
@@ -53,11 +66,6 @@ function state(old: Stored): Stored {
       captured: old.captured,
       pushed: old.pushed,
       mayHaveMoved: old.stale,
-      mustCatchUp: false,
-      refusal: null,
-      mustSquash: false,
-      pushedInstead: null,
-      allowed: [],
       toMerge: old.merge,
       hasWork: old.changed,
       pendingLogEntries: old.notes,
@@ -71,7 +79,6 @@ function state(old: Stored): Stored {
       hasRun: old.agentRan,
       conversations: old.conversations,
       report: old.report,
-      isReportPosted: false,
       editedStateFile: old.editedStateFile,
     },
     tests: { last: old.tests && testedCommit(old.tests), waived: old.testsWaived },
@@ -80,16 +87,12 @@ function state(old: Stored): Stored {
     pullRequest: {
       current: old.pull,
       opening: old.opensPull,
-      briefing: old.briefing,
-      changesSince: [],
-      title: null,
-      failingOnBase: { head: "", names: [] },
+      ...description(old),
       failedChecks: old.failedChecks,
       missedChecks: old.missedChecks,
       reopenedBy: old.reopenedBy,
       ignoredReviewers: old.ignoredReviewers,
     },
-    discussion: newDiscussion(),
     spend: { total: old.spent, byNode: old.spentOn, secondsByNode: old.seconds },
     posted: { label: old.label, confirmationKey: old.confirmation, statusComment: old.statusComment },
   };
