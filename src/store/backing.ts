@@ -9,6 +9,7 @@ import { itemsPath } from "../workspace/layout.js";
 import type { Database } from "./schema.js";
 import { openSqlite } from "./sqlite.js";
 import { createStore } from "./store.js";
+import { words } from "./words.js";
 
 export interface BackingOptions extends Pick<Ports, "workspace" | "agents" | "log"> {
   home: string;
@@ -38,10 +39,7 @@ function refuseLostStore(home: string): void {
   const [path, items] = [storePath(home), itemsPath(home)];
   const size = statSync(path, { throwIfNoEntry: false })?.size;
   if (size || !existsSync(items) || readdirSync(items).length === 0) return;
-  throw new LoopError(
-    "refused",
-    `The store ${path} is ${size === 0 ? "empty" : "missing"}, but ${items} holds the files of work items. Restore the store from a backup. To begin again with no items, move that folder away.`,
-  );
+  throw new LoopError("refused", words.lost(path, size === 0, items));
 }
 
 export async function standAlone({ home, daemon, pollMs, workspace, agents }: BackingOptions): Promise<Backing> {

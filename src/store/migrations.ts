@@ -2,6 +2,7 @@ import { sql } from "kysely";
 import { LoopError } from "../errors.js";
 import { rewriteItems } from "./rows.js";
 import { type Database, LOCKS } from "./schema.js";
+import { words } from "./words.js";
 
 export type Dialect = "sqlite" | "postgres";
 
@@ -79,12 +80,7 @@ export async function migrate(db: Database, dialect: Dialect, name: string): Pro
     if (dialect === "postgres") await sql`select pg_advisory_xact_lock(${LOCKS.schema}, 0)`.execute(tx);
     await sql`create table if not exists migrations (version integer primary key)`.execute(tx);
     const done = (await tx.selectFrom("migrations").select("version").execute()).length;
-    if (done > MIGRATIONS.length) {
-      throw new LoopError(
-        "refused",
-        `${name} was written by a newer release of the-loop (format ${done}; this one reads up to ${MIGRATIONS.length}). Upgrade the-loop.`,
-      );
-    }
+    if (done > MIGRATIONS.length) throw new LoopError("refused", words.newerSchema(name, done, MIGRATIONS.length));
     for (const [at, migration] of [...MIGRATIONS.entries()].slice(done)) {
       for (const statement of migration.both(SERIAL[dialect]).split(";")) await sql.raw(statement).execute(tx);
       if (dialect === "postgres" && migration.postgres) await sql.raw(migration.postgres).execute(tx);

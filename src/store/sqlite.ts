@@ -3,18 +3,17 @@ import Libsql from "libsql";
 import { LoopError, messageOf, Outage } from "../errors.js";
 import { migrate } from "./migrations.js";
 import type { Database, Schema } from "./schema.js";
+import { words } from "./words.js";
 
 const STATEMENTS_KEPT = 200;
-const FULL = "The disk is full, so nothing was stored. Free some space, and the-loop goes on by itself.";
 
 function explained<T>(query: () => T): T {
   try {
     return query();
   } catch (cause) {
     const { code } = cause as { code?: string };
-    if (code === "SQLITE_FULL") throw new Outage(FULL, undefined, { cause });
-    if (code === "SQLITE_CORRUPT")
-      throw new LoopError("refused", `The store is damaged. Restore it from a backup.`, { cause });
+    if (code === "SQLITE_FULL") throw new Outage(words.diskFull, undefined, { cause });
+    if (code === "SQLITE_CORRUPT") throw new LoopError("refused", words.damaged, { cause });
     throw cause;
   }
 }
@@ -61,7 +60,6 @@ export async function openSqlite(path: string): Promise<Database> {
   } catch (error) {
     await db?.destroy();
     if (error instanceof LoopError) throw error;
-    const fix = "Check that its disk has room and that you may write to it, or restore it from a backup.";
-    throw new LoopError("refused", `The store ${path} cannot be opened: ${messageOf(error)}. ${fix}`, { cause: error });
+    throw new LoopError("refused", words.cannotOpen(path, messageOf(error)), { cause: error });
   }
 }

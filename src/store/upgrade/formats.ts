@@ -1,4 +1,5 @@
 import { LoopError } from "../../errors.js";
+import { words } from "../words.js";
 import { fromFormat1 } from "./from-1.js";
 import type { Stored, Upgrade } from "./upgrade-step.js";
 
@@ -12,7 +13,6 @@ export const withFormat = (value: object): string => JSON.stringify({ format: FO
 /** What the JSON holds, and the steps that it has yet to go through. Format 1 did not name itself. */
 export function parseStored(json: string): { stored: Stored; upgrades: Upgrade[] } {
   const { format = 1, ...stored } = JSON.parse(json);
-  if (format > FORMAT)
-    throw new LoopError("refused", "A newer release of the-loop has written to this store. Upgrade the-loop.");
+  if (format > FORMAT) throw new LoopError("refused", words.newerFormat);
   return { stored, upgrades: UPGRADES.slice(format - 1) };
 }
