@@ -21,7 +21,7 @@ export function fenced(ports: Ports, confirm: () => Promise<void>): Ports {
       const { tracker, codeHost, ...rest } = ports.source(name);
       const forge = codeHost?.forge && { ...codeHost.forge, comments: guard(codeHost.forge.comments, COMMENT_WRITES) };
       return {
-        tracker: guard(tracker, [...COMMENT_WRITES, "finish"]),
+        tracker: guard(tracker, [...COMMENT_WRITES, "showPhase", "finish"]),
         codeHost: codeHost && { ...codeHost, forge: forge ? guard(forge, PULL_WRITES) : null },
         ...rest,
       };
