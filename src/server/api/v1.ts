@@ -3,7 +3,6 @@ import { HTTPException } from "hono/http-exception";
 import { LoopError } from "../../errors.js";
 import { words } from "../words.js";
 import type { Admitted } from "./guards.js";
-import { metrics } from "./metrics.js";
 import * as routes from "./routes.js";
 import { eventStream } from "./stream.js";
 
@@ -28,6 +27,7 @@ export function v1(closing: AbortSignal) {
   api.openapi(r.alive, (c) => c.json({ status: "ok" as const }, 200));
   api.openapi(r.health, async (c) => c.json(await c.var.operations.health(), 200));
   api.openapi(r.metrics, async (c) => {
+    const { metrics } = await import("./metrics.js");
     const registry = metrics(await c.var.operations.health(), Date.now());
     return c.text(await registry.metrics(), 200, { "content-type": registry.contentType });
   });
