@@ -55,7 +55,7 @@ export function NewTicket() {
               <option key={path} value={path} />
             ))}
           </datalist>
-          <LoopChoice orNone />
+          <LoopChoice />
           <Problem>{error && (filed ? `${words.create.filed} ${error}` : error)}</Problem>
           <div className="buttons">
             <button type="submit" className="button primary" disabled={busy}>

@@ -22,7 +22,7 @@ function Status({ item }: { item: ItemDetail }) {
       {mergeable && (
         <>
           <p className="muted">{words.act.merge}</p>
-          <pre>git merge {item.branch}</pre>
+          <pre>git merge {item.latestBranch ?? item.branch}</pre>
         </>
       )}
     </>

@@ -1,3 +1,5 @@
+import type { LoopEntry } from "../../src/engine/views.js";
+import { refOf } from "../../src/process/ref.js";
 import { useRead } from "../data/use-read.js";
 import { Choice } from "../ui/field.js";
 import { Form } from "../ui/form.js";
@@ -10,14 +12,20 @@ const SIMPLEST = "pdlc-adhoc-loop";
 
 export const useLoops = () => useRead(["slow", "loops"], (operations) => operations.loops());
 
-/** Its field, `keyword`, is the comment that arms the chosen loop. A loop that has none is not offered. */
-export function LoopChoice({ orNone = false }: { orNone?: boolean }) {
+/**
+ * Its field, `keyword`, is the comment that arms the chosen loop. A loop that has none is not offered, and nor is one
+ * that is for other repositories than `repo`. A local ticket that is yet to be filed has no `repo`, and need not be started.
+ */
+export function LoopChoice({ repo }: { repo?: string }) {
+  const isHere = (name: string) => (repo ? name.toLowerCase() === repo.toLowerCase() : name.startsWith("local:"));
+  const isOffered = ({ on }: LoopEntry) => on.repos?.some(isHere) ?? true;
   return (
     <Loaded query={useLoops()}>
       {(loops) => (
         <fieldset className="loop-choice">
           <legend>Loop</legend>
           {loops
+            .filter(isOffered)
             .flatMap(({ name, description, on }) => (on.keyword ? { name, description, keyword: on.keyword } : []))
             .sort((a, b) => Number(b.name === SIMPLEST) - Number(a.name === SIMPLEST))
             .map(({ name, description, keyword }, at) => (
@@ -31,7 +39,7 @@ export function LoopChoice({ orNone = false }: { orNone?: boolean }) {
                 defaultChecked={at === 0}
               />
             ))}
-          {orNone && <Choice type="radio" name="keyword" value="" {...words.create.notYet} />}
+          {!repo && <Choice type="radio" name="keyword" value="" {...words.create.notYet} />}
         </fieldset>
       )}
     </Loaded>
@@ -46,7 +54,7 @@ export function Arming({ item, review }: ActProps) {
         send((operations, keyed) => operations.comment(keyed({ workItem: item.ref, body: one("keyword") })))
       }
     >
-      <LoopChoice />
+      <LoopChoice repo={refOf(item.ref).repo} />
       <Problem>{error}</Problem>
       <button type="submit" className="button primary" disabled={blocked}>
         Start

@@ -56,10 +56,12 @@ test("a ticket goes from filing to complete through the page alone", async () =>
     await page.getByRole("tabpanel").getByText(text).first().waitFor();
     await inspect(page, tab.toLowerCase());
   }
+  box.git(dir, "checkout", "the-loop/issue-1");
   await you.press("Approve");
 
   await you.seeStatus("Complete");
-  await you.see("git merge the-loop/issue-1");
+  // A branch that is checked out is not moved.
+  await you.see("git merge the-loop/issue-1-latest");
   await inspect(page, "complete");
   expect(box.git(dir, "show", "the-loop/issue-1:src/shipping.js")).toContain(">= FREE_FROM");
 
@@ -75,6 +77,7 @@ test("a ticket goes from filing to complete through the page alone", async () =>
 
 test("a person answers, holds, resumes and sends back a task, and watches it live", async () => {
   const { agent, page, you } = await dashboard({
+    settings: { loops: { on: { plan: { repos: ["local:elsewhere"] }, ask: { repos: ["local:shop"] } } } },
     rules: [
       { when: "Say it twice", misbehave: "no-login", times: 1 },
       { when: "In French", times: 1, write: { "hi.txt": "bonjour\n" }, hold: "greeting", usage: { usd: 0.25 } },
@@ -83,6 +86,8 @@ test("a person answers, holds, resumes and sends back a task, and watches it liv
     ],
   });
   await you.file({ title: "Add a greeting" }, "Not yet");
+  await page.getByRole("radio", { name: /^ask/ }).waitFor();
+  expect(await page.getByRole("radio", { name: /^plan/ }).count(), "a loop for other repositories").toBe(0);
   await inspect(page, "unarmed");
   await you.press("Start");
   await you.type("Your answer", "In French");
