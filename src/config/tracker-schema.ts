@@ -87,6 +87,12 @@ export const project = z.strictObject({
     .default("Done")
     .describe("The status that a ticket is moved to when its pull request is merged. With `null` it stays."),
   issueType: text.default("Task").describe("On Jira, the type of the tickets that a schedule files."),
+  visibleTo: z
+    .enum(["operators", "repo-readers"])
+    .default("operators")
+    .describe(
+      "Who, of those who can read `repo`, [sees its items](jira-and-linear.md#on-the-dashboard) once signed in.",
+    ),
 });
 export type ProjectSettings = z.output<typeof project>;
 

@@ -22,7 +22,7 @@ export function itemView(state: ItemState, updatedAt: string): Item {
     loop: state.arming?.loop?.name ?? null,
     currentNode: currentNodeOf(state),
     status: statusOf(state),
-    ...(ticket?.repo && { repo: ticket.repo }),
+    ...(ticket?.repo && { codeRepo: ticket.repo }),
     branch: refOf(ref).readOnlyLoop ? null : (branchInfo?.branch ?? null),
     pullRequest: pull && { number: pull.number, url: pull.url },
     usage: spent,

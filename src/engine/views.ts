@@ -41,7 +41,7 @@ export const Item = z.object({
   loop: z.string().nullable(),
   currentNode: z.string().nullable(),
   status: Status,
-  repo: z
+  codeRepo: z
     .string()
     .optional()
     .describe("The repository that holds its code, if its ticket is on a tracker that holds none."),

@@ -1,5 +1,4 @@
 import { messageOf } from "../errors.js";
-import { kindIn, pullsOf } from "../source-kinds.js";
 
 const raise = (key: string) => `To go on, raise limits.${key} in the operator's config.`;
 
@@ -9,11 +8,6 @@ export const words = {
   saved: (workItem: string) => `chore: keep the changes made in the checkout of ${workItem}`,
   otherBranch: (now: string, ours: string) =>
     `The checkout is on ${now}, and this item's work is on ${ours}. Check that out again.`,
-  notWatched: (repo: string) =>
-    `${repo} is not watched, so nobody's answer there would be read. Add it to repos in the operator's config.`,
-  readByAdvance: (repo: string) =>
-    `warning: ${repo} is not in repos, so answers there are read only by \`the-loop graph advance\`.`,
-  ambiguous: (refs: string[]) => `That number is both ${refs.join(" and ")}. Give the whole ref.`,
   noBase: (base: string) => `The base branch ${base} has no commit. Commit or push something to it first.`,
   pullNotOpen: (number: number) => `Pull request #${number} is not open. Reopen it first.`,
   pullFromDefault:
@@ -28,7 +22,6 @@ export const words = {
   noPullRequests: "The local tracker has no pull requests.",
   loopFileIgnored: (paths: string[]) =>
     `${paths.join(", ")} is not loaded: loops are the operator's, and a repository cannot supply one.`,
-  diskFull: "The disk that holds the-loop's home is full. Free some space, or comment `the-loop cleanup` on an item.",
   noFindingsKey: 'The `the-loop-result` block has no "findings" list.',
   noVerdict: (reviewer: string, problem: string) =>
     `The ${reviewer} reviewer gave no verdict, though asked twice. ${problem}`,
@@ -45,27 +38,4 @@ export const words = {
 
   repoMoved: (repo: string, to: string) =>
     `${repo} is now ${to}. the-loop follows it for as long as the forge redirects the old name.`,
-
-  notAnItem: (text: string) =>
-    `"${text}" names no work item. Give a ref such as github:owner/repo#12, a ticket's URL or, inside its repository, its number.`,
-  unknownItem: (ref: string) =>
-    pullsOf(ref) && kindIn(ref) !== "local"
-      ? `There is no work item ${ref}: nobody has armed its ticket. \`the-loop status\` lists the repositories that are watched.`
-      : `There is no work item ${ref}. \`the-loop list\` shows those there are, and \`the-loop new\` files a local one.`,
-  emptyTitle: "A ticket needs a title.",
-  emptyComment: "The comment is empty.",
-  tooLong: (what: string) => `The ${what} is over the 256 KB limit. Shorten it.`,
-  emptyReason: "A reason is needed: it goes on the ticket and into the record.",
-
-  escalated: (why: string) => `${why} The item is escalated until a claim passes or a person resumes it.`,
-  noPaths: "Name at least one protected file.",
-  notAFile: (path: string) => `${path} does not name one file. Give its path from the repository's root, with no glob.`,
-  neverAllowed: (path: string) => `${path} is the-loop's own, and no agent may change it. Change it yourself.`,
-  notProtected: (path: string) =>
-    `${path} is not in protectedPaths, so the agent may change it already. Check its spelling.`,
-  dropped: (repo: string, count: number) =>
-    `${repo} is not in repos, so nothing is read there, and ${count === 1 ? "an item is" : `${count} items are`} still under way in it. Add it again, or stop ${count === 1 ? "that item" : "them"}: \`the-loop comment <item> "the-loop stop"\`.`,
-  noNodes: "Name at least one node or skip set.",
-  notPlaced: (ref: string) => `${ref} has not been started, so there is nothing to check.`,
-  closing: "the-loop is shutting down. Nothing was lost: the item goes on when it is next carried.",
 };

@@ -127,7 +127,12 @@ export async function openRuntime(options: RuntimeOptions): Promise<Runtime> {
 
   const forOperations = () => {
     const { config, catalog, problems } = now();
-    return { repos: sourcesOf(config), loopFiles: catalog.entries, configProblems: problems };
+    return {
+      repos: sourcesOf(config),
+      projects: config.projects,
+      loopFiles: catalog.entries,
+      configProblems: problems,
+    };
   };
   const deps: OperationDeps = following(forOperations, {
     caller: TOKEN_HOLDER,

@@ -99,6 +99,8 @@ function openWorkspace(options: WorkspaceOptions, site: Site): Workspace {
       }),
     resolve: (commit, path) => mirror.withObjects((objects) => resolve(objects, commit, path)),
     digest: (commit, folder) => mirror.withObjects((objects) => withFolderOf(objects, commit, folder, null)),
+    hasCommit: async (commit) =>
+      (await mirror.git.ask(["rev-parse", "--quiet", "--verify", "--end-of-options", `${commit}^{commit}`])) !== null,
     mergeBase: (a, b) => mirror.mergeBase(a, b),
     changes: (from, to) => mirror.changes(from, to),
     search: (commit, text) => search(mirror, commit, text),

@@ -1,15 +1,12 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { createClient } from "../../src/server/client.js";
 import { sharedStage } from "../scenarios/forge/stage.js";
 import { freePort } from "../support/forge/free-port.js";
 import { OAUTH_APP } from "../support/github/oauth.js";
 import { until } from "../support/scratch.js";
-import { askEveryRoute } from "../support/sign-in.js";
-import { send } from "./serve.js";
+import { askEveryRoute, PUBLIC_URL, visitorsOf } from "../support/sign-in.js";
 
-const PUBLIC_URL = "https://loop.example";
 let blog;
 
 const stage = sharedStage({
@@ -27,26 +24,7 @@ const stage = sharedStage({
   },
 });
 
-/** As the proxy at `PUBLIC_URL` would pass a request on. */
-async function behindProxy(address, cookie = "", options = {}) {
-  const headers = { host: "loop.example", authorization: null, cookie, ...options.headers };
-  const reply = await send(stage.loop.url(), address.replace(PUBLIC_URL, ""), { ...options, headers });
-  const set = reply.headers["set-cookie"]?.filter((line) => !line.includes("Max-Age=0")) ?? [];
-  return { ...reply, location: reply.headers.location, set, cookie: set.map((line) => line.split(";")[0]).join("; ") };
-}
-
-async function atTheForge(login) {
-  const { location, cookie } = await behindProxy("/auth/sign-in/github?page=%23/stats");
-  const callback = (await fetch(`${location}&login=${login}`, { redirect: "manual" })).headers.get("location");
-  return { callback, attempt: cookie };
-}
-
-async function signedIn(login) {
-  const { callback, attempt } = await atTheForge(login);
-  const { cookie } = await behindProxy(callback, attempt);
-  const withCookie = (url, init) => fetch(url, { ...init, headers: { ...init.headers, cookie } });
-  return { cookie, ...createClient({ url: stage.loop.url(), token: "", fetch: withCookie }) };
-}
+const { behindProxy, atTheForge, signedIn } = visitorsOf(stage);
 
 test("a sign-in needs its own state and an unused code, and leaves no token behind", async () => {
   const { callback, attempt } = await atTheForge("bob");

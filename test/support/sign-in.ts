@@ -1,4 +1,8 @@
 import { readFileSync } from "node:fs";
+import { createClient } from "../../src/server/client.js";
+import { send } from "../server/serve.js";
+
+export const PUBLIC_URL = "https://loop.example";
 
 const { paths } = JSON.parse(readFileSync("schemas/openapi.json", "utf8"));
 
@@ -28,4 +32,35 @@ export async function askEveryRoute(url, cookie, workItem) {
     }
   }
   return answers;
+}
+
+/** The steps of a sign-in through the GitHub stand-in, on a stage whose `service.publicUrl` is `PUBLIC_URL`. */
+export function visitorsOf(stage) {
+  /** As the proxy at `PUBLIC_URL` would pass a request on. */
+  async function behindProxy(address, cookie = "", options = {}) {
+    const headers = { host: "loop.example", authorization: null, cookie, ...options.headers };
+    const reply = await send(stage.loop.url(), address.replace(PUBLIC_URL, ""), { ...options, headers });
+    const set = reply.headers["set-cookie"]?.filter((line) => !line.includes("Max-Age=0")) ?? [];
+    return {
+      ...reply,
+      location: reply.headers.location,
+      set,
+      cookie: set.map((line) => line.split(";")[0]).join("; "),
+    };
+  }
+
+  async function atTheForge(login) {
+    const { location, cookie } = await behindProxy("/auth/sign-in/github?page=%23/stats");
+    const callback = (await fetch(`${location}&login=${login}`, { redirect: "manual" })).headers.get("location");
+    return { callback, attempt: cookie };
+  }
+
+  async function signedIn(login) {
+    const { callback, attempt } = await atTheForge(login);
+    const { cookie } = await behindProxy(callback, attempt);
+    const withCookie = (url, init) => fetch(url, { ...init, headers: { ...init.headers, cookie } });
+    return { cookie, ...createClient({ url: stage.loop.url(), token: "", fetch: withCookie }) };
+  }
+
+  return { behindProxy, atTheForge, signedIn };
 }

@@ -33,7 +33,7 @@ async function pause(connection: Connection, workItem: string): Promise<void> {
 export default async function attach(options: Options, item: string): Promise<void> {
   // The store is let go before the shell opens, so that a daemon can start meanwhile.
   const { connection, ref, repo, sandbox } = await withItem(options, item, async (connection, ref) => {
-    const { repo = refOf(ref).repo } = await connection.operations.show({ workItem: ref });
+    const { codeRepo: repo = refOf(ref).repo } = await connection.operations.show({ workItem: ref });
     if (!existsSync(itemPaths(connection.home, ref).checkoutState))
       throw new LoopError("refused", words.noCheckout(ref));
     const sandbox = await workingSandbox(connection);

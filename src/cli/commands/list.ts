@@ -32,7 +32,7 @@ async function ofRepository(operations: Operations, items: Item[], dir: string):
       if (!(error instanceof LoopError && error.kind === "unknown")) throw error;
     }
   }
-  return items.filter(({ ref, repo }) => here.has(repo ?? refOf(ref).repo));
+  return items.filter(({ ref, codeRepo }) => here.has(codeRepo ?? refOf(ref).repo));
 }
 
 function row(item: Item): string[] {

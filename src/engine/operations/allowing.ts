@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import { LoopError } from "../../errors.js";
 import { NEVER_ALLOWED } from "../../process/allowed-paths.js";
 import { matchesAny } from "../../process/globs.js";
-import { words } from "../words.js";
+import { words } from "./words.js";
 
 /** As the guard of a commit matches them: letter case aside, and with all that is inside a folder. */
 const covers = (globs: string[], path: string): boolean =>

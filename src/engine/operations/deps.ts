@@ -3,15 +3,13 @@ import type { Happening } from "../../process/inputs.js";
 import type { Loop } from "../../process/loop.js";
 import { parseRef } from "../../process/ref.js";
 import type { ItemState } from "../../process/state/item.js";
-import { kindIn } from "../../source-kinds.js";
 import type { Dispatcher } from "../dispatcher.js";
 import type { Engine } from "../engine.js";
 import type { Reads } from "../ports/ports.js";
 import type { Delivery } from "../ports/store.js";
-import { isAuthorizedNow } from "../teams.js";
 import type { Health, JournalEvent } from "../views.js";
-import { words } from "../words.js";
 import type { Caller } from "./caller.js";
+import { words } from "./words.js";
 
 /** The repositories that the operator works in, on this machine. */
 export interface LocalRepositories {
@@ -31,6 +29,7 @@ export interface OperationDeps {
   localRepositories: LocalRepositories;
   /** The configured repositories and projects. */
   repos: string[];
+  projects: { tickets: string; repo: string; visibleTo: "operators" | "repo-readers" }[];
   loopFiles: { loop: Loop; file: string }[];
   /** What is in the config or the loops' files but not in force, each with the reason. */
   configProblems: string[];
@@ -44,12 +43,6 @@ export const OPERATOR = "operator";
 /** The caller as the record names them. Someone who has signed in cannot give another name. */
 export const nameOf = ({ caller }: OperationDeps, actor?: string): string =>
   caller.account ? `@${caller.account.login}` : actor || OPERATOR;
-
-export async function isAuthorizedCaller({ caller: { account }, engine, repos }: OperationDeps): Promise<boolean> {
-  if (!account) return true;
-  const repo = repos.find((name) => kindIn(name) === account.forge);
-  return repo !== undefined && isAuthorizedNow(engine.ports, repo, account.login);
-}
 
 /** A repository as the config spells it. Forges ignore letter case, and the store does not. */
 export const spelt = ({ repos }: OperationDeps, repo: string): string =>

@@ -4,11 +4,11 @@ import { notices } from "../../process/words/notices.js";
 import type { Operations } from "../ports/operations.js";
 import { detailView } from "../present.js";
 import type { JournalEvent, Move, Skips } from "../views.js";
-import { words } from "../words.js";
 import { allowable } from "./allowing.js";
 import { changesOf, checkedRef, nameOf, OPERATOR, type OperationDeps, stateOf, submit } from "./deps.js";
 import { sourceOf } from "./idempotency.js";
 import { ensure, given, isWatched, listenTo, refusalIn, ticketOf } from "./preparing.js";
+import { words } from "./words.js";
 
 /** The operations by which an operator steers an item. Each is one input, so each is in the journal. */
 export function orders(

@@ -3,8 +3,8 @@ import { startOfToday } from "../effects/budget.js";
 import type { Operations } from "../ports/operations.js";
 import { periodStart, statsOf } from "../stats/stats.js";
 import { WALK_EVENTS, walksIn } from "../stats/walks.js";
-import { words } from "../words.js";
-import { checkedRef, isAuthorizedCaller, type OperationDeps, spelt } from "./deps.js";
+import { checkedRef, type OperationDeps, spelt } from "./deps.js";
+import { words } from "./words.js";
 
 type Oversight = "viewer" | "health" | "stats" | "retryEffect" | "dismissEffect";
 
@@ -37,7 +37,7 @@ export function oversight(deps: OperationDeps): Pick<Operations, Oversight> {
     viewer: async () => ({
       login: caller.account?.login ?? null,
       operator: caller.isOperator,
-      authorized: await isAuthorizedCaller(deps),
+      authorized: await caller.isAuthorized(),
       keywords: keywords(),
       repos: await repos(),
     }),

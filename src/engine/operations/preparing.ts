@@ -5,8 +5,8 @@ import { formatRef, threadOf } from "../../process/ref.js";
 import { isTooLong } from "../../reading/own-words.js";
 import { ItemTracker } from "../item-tracker.js";
 import type { JournalEvent } from "../views.js";
-import { words } from "../words.js";
 import { checkedRef, type OperationDeps, submit } from "./deps.js";
+import { words } from "./words.js";
 
 /** What an operation does before it stores its input, and the refusal that it may get. */
 

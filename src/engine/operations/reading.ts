@@ -10,12 +10,12 @@ import { artifacts } from "../artifacts.js";
 import { ItemAccess } from "../effects/context.js";
 import type { Operations } from "../ports/operations.js";
 import { detailView, graphView, loopView } from "../present.js";
-import { words } from "../words.js";
-import { changesOf, checkedRef, type OperationDeps, stateOf } from "./deps.js";
+import { changesOf, checkedRef, type OperationDeps, spelt, stateOf } from "./deps.js";
 import { needsCaller } from "./needs-me.js";
 import { resolveItem } from "./resolving.js";
+import { words } from "./words.js";
 
-type Reads =
+type ReadOperation =
   | "resolve"
   | "list"
   | "show"
@@ -29,7 +29,7 @@ type Reads =
   | "check";
 
 /** The operations that change nothing. */
-export function reads(deps: OperationDeps): Pick<Operations, Reads> {
+export function reads(deps: OperationDeps): Pick<Operations, ReadOperation> {
   const { engine, caller } = deps;
   const { ports } = engine;
   const { store, rules } = ports;
@@ -46,8 +46,10 @@ export function reads(deps: OperationDeps): Pick<Operations, Reads> {
   return {
     resolve: async ({ item, dir, pr }) => ({ ref: await resolveItem(deps, item, dir, pr) }),
 
-    list: async ({ offset = 0, limit = 100, ...filters } = {}) =>
-      store.items({ ...filters, offset, limit, within: await caller.repos(), needsCaller: await needsCaller(deps) }),
+    async list({ offset = 0, limit = 100, repo, ...filters } = {}) {
+      const visible = { within: await caller.repos(), needsCaller: await needsCaller(caller) };
+      return store.items({ ...filters, ...visible, repo: repo && spelt(deps, repo), offset, limit });
+    },
 
     async show({ workItem }) {
       const found = await store.item(await itemToRead(workItem));
@@ -55,7 +57,10 @@ export function reads(deps: OperationDeps): Pick<Operations, Reads> {
       const threads = await Promise.all([workItem, ...(await store.readOnlyItems(workItem))].map(store.thread));
       const comments = threads.flat();
       if (threads.length > 1) comments.sort((a, b) => a.at.localeCompare(b.at));
-      return { ...detailView(found, comments), needsMe: (await needsCaller(deps))?.(found.item) ?? found.item.needsMe };
+      return {
+        ...detailView(found, comments),
+        needsMe: (await needsCaller(caller))?.(found.item) ?? found.item.needsMe,
+      };
     },
 
     async transcript({ workItem: named, after = 0 }) {

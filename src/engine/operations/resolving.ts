@@ -2,8 +2,8 @@ import { LoopError } from "../../errors.js";
 import { formatRef, parseRef, type Ref, readOnlyRef, refOf, refsWithKey } from "../../process/ref.js";
 import { isApart, numberOf, pullThread } from "../../process/thread.js";
 import { pullsOf } from "../../source-kinds.js";
-import { words } from "../words.js";
 import { type OperationDeps, spelt } from "./deps.js";
+import { words } from "./words.js";
 
 type Named = Pick<Ref, "repo" | "thread"> & Partial<Pick<Ref, "pull" | "readOnlyLoop">>;
 
@@ -24,7 +24,8 @@ export async function resolveItem(deps: OperationDeps, item: string, dir?: strin
 async function namedBy(deps: OperationDeps, item: string, dir?: string): Promise<Named | null> {
   const [, mark, digits] = /^(?:issue-|#|(!|pr-))?([1-9]\d{0,8})$/i.exec(item) ?? [];
   if (digits) return numbered(deps, item, Number(digits), Boolean(mark), dir);
-  const keyed = refsWithKey(item.toUpperCase()).filter((ref) => deps.repos.includes(refOf(ref).repo));
+  const sources = (await deps.caller.repos()) ?? deps.repos;
+  const keyed = refsWithKey(item.toUpperCase()).filter((ref) => sources.includes(refOf(ref).repo));
   if (keyed.length > 1) throw new LoopError("misuse", words.ambiguous(keyed));
   const ref = parseRef(keyed[0] ?? item);
   if (ref) return ref;

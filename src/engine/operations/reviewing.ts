@@ -9,6 +9,12 @@ import type { JournalEvent } from "../views.js";
 import { nameOf, type OperationDeps, stateOf } from "./deps.js";
 import { words } from "./words.js";
 
+async function mustHold({ state, workspace }: ItemAccess, commit: string): Promise<void> {
+  const { info, tip } = state.branch;
+  const isKnown = tip && (commit === tip.commit || commit === info?.baseCommit || (await workspace.hasCommit(commit)));
+  if (!isKnown) throw new LoopError("unknown", words.unknownCommit(state.ref, commit));
+}
+
 /** The operations that show a person what they are asked about. */
 export function reviews(deps: OperationDeps): Pick<Operations, "changes" | "diff" | "checklist"> {
   const { ports } = deps.engine;
@@ -25,6 +31,7 @@ export function reviews(deps: OperationDeps): Pick<Operations, "changes" | "diff
   return {
     async changes({ workItem, since }) {
       const item = await open(workItem);
+      if (since) await mustHold(item, since);
       if (!item.state.branch.tip) return { from: null, to: null, lastReviewed: null, files: [] };
       const { workspace, branchInfo, tip } = item;
       const between = async (from: string, to: string) =>
@@ -41,7 +48,9 @@ export function reviews(deps: OperationDeps): Pick<Operations, "changes" | "diff
     },
 
     async diff({ workItem, from, to, ...file }) {
-      return { patch: await (await open(workItem)).workspace.fileDiff(from, to, file) };
+      const item = await open(workItem);
+      for (const commit of [from, to]) await mustHold(item, commit);
+      return { patch: await item.workspace.fileDiff(from, to, file) };
     },
 
     async checklist({ workItem }) {

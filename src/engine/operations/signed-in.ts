@@ -1,12 +1,14 @@
-import { LoopError, messageOf, Outage } from "../../errors.js";
-import { isAuthorized } from "../../reading/authors.js";
+import { LoopError } from "../../errors.js";
+import { formatRef } from "../../process/ref.js";
+import { pullsOf } from "../../source-kinds.js";
 import type { Operations } from "../ports/operations.js";
-import { type Account, type Caller, Forbidden } from "./caller.js";
-import { checkedRef, isAuthorizedCaller, type OperationDeps, spelt } from "./deps.js";
+import { type Account, Forbidden } from "./caller.js";
+import { checkedRef, type OperationDeps, spelt } from "./deps.js";
 import { createOperations } from "./operations.js";
+import { callersOf, mayAnswerNow, type SignInSettings } from "./rights.js";
 import { words } from "./words.js";
 
-/** Who, of those who have signed in, may call each operation. `token` is nobody: it reaches the daemon's own disk. */
+/** Who, of those who have signed in, may call each operation. None of them may call a `token` one, which reaches the daemon's own disk. */
 const NEEDS: Record<Exclude<keyof Operations, "follow">, "anyone" | "authorized" | "operator" | "token"> = {
   viewer: "anyone",
   resolve: "anyone",
@@ -37,50 +39,27 @@ const NEEDS: Record<Exclude<keyof Operations, "follow">, "anyone" | "authorized"
   complete: "token",
 };
 
-/** Asks a forge whether someone can read a repository, at most once in `keepMs`. While it is down, its last answer stands. */
-function readAccess({ engine: { ports } }: OperationDeps, keepMs: number) {
-  const known = new Map<string, { until: number; reads: Promise<boolean> }>();
-
-  async function ask(repo: string, login: string, last?: Promise<boolean>): Promise<boolean> {
-    try {
-      return (await ports.source(repo).codeHost?.forge?.canRead?.(login)) ?? false;
-    } catch (error) {
-      ports.log("warn", "who can read a repository is not known", { repo, login, error: messageOf(error) });
-      return error instanceof Outage && (last ?? false);
-    }
-  }
-
-  return async (repo: string, { forge, login }: Account): Promise<boolean> => {
-    if (!repo.startsWith(`${forge}:`)) return false;
-    const key = `${repo} ${login}`;
-    const last = known.get(key);
-    if (last && last.until > Date.now()) return last.reads;
-    const reads = ask(repo, login, last?.reads);
-    known.set(key, { until: Date.now() + keepMs, reads });
-    return reads;
-  };
+/** Where an item's ticket and code are. A project's item keeps its repository when the config gives the project another. */
+async function sourcesShownBy(deps: OperationDeps, workItem: string): Promise<string[]> {
+  const { store } = deps.engine.ports;
+  const { repo, thread } = checkedRef(workItem);
+  const refs = pullsOf(repo) === "elsewhere" ? [workItem, ...(await store.readOnlyItems(formatRef(repo, thread)))] : [];
+  const states = await Promise.all(refs.map(store.state));
+  return [repo, ...states.flatMap((state) => state?.ticket?.repo ?? [])].map((name) => spelt(deps, name));
 }
 
 /** Gives the operations as a person who has signed in may use them. What they cannot read does not exist for them. */
-export function operationsForPeople(deps: OperationDeps, settings: { operators: string[]; keepMs: number }) {
-  const canRead = readAccess(deps, settings.keepMs);
+export function operationsForPeople(deps: OperationDeps, settings: SignInSettings) {
+  const callerOf = callersOf(deps, settings);
 
   return (account: Account): Operations => {
-    const isOperator = isAuthorized(account.login, account.forge, settings.operators);
-    async function repos() {
-      const readable = await Promise.all(deps.repos.map((repo) => canRead(repo, account)));
-      // No forge can say who may read a local ticket, or one in a tracker of its own.
-      const local = isOperator ? await deps.localRepositories.repos() : [];
-      const isVisible = (repo: string, at: number) =>
-        readable[at] || (isOperator && !deps.engine.ports.source(repo).codeHost);
-      return [...deps.repos.filter(isVisible), ...local.map(({ repo }) => repo)];
-    }
-    const caller: Caller = { account, isOperator, repos };
-    const own = { ...deps, caller };
-    const operations = createOperations(own);
+    const caller = callerOf(account);
+    const operations = createOperations({ ...deps, caller });
 
     async function mustSee(workItem: string | undefined, named = workItem) {
-      if (workItem !== undefined && !(await repos()).includes(spelt(deps, checkedRef(workItem).repo)))
+      if (workItem === undefined) return;
+      const [shown, visible = []] = await Promise.all([sourcesShownBy(deps, workItem), caller.repos()]);
+      if (!shown.every((source) => visible.includes(source)))
         throw new LoopError("unknown", words.notVisible(named ?? ""));
     }
 
@@ -88,9 +67,9 @@ export function operationsForPeople(deps: OperationDeps, settings: { operators: 
       name,
       async (request?: { workItem?: string; item?: string; dir?: string }) => {
         if (need === "token") throw new Forbidden(words.needsToken);
-        if (!isOperator && (need === "operator" || request?.dir !== undefined))
+        if (!caller.isOperator && (need === "operator" || request?.dir !== undefined))
           throw new Forbidden(words.needsOperator);
-        if (need === "authorized" && !(await isAuthorizedCaller(own)))
+        if (need === "authorized" && !(await mayAnswerNow(deps, account)))
           throw new Forbidden(words.needsAuthorized(account.login));
         await mustSee(request?.workItem);
         const result = await (operations[name as keyof typeof NEEDS] as (request: unknown) => Promise<object>)(request);

@@ -10,10 +10,10 @@ import { arms, armsInner } from "../intake/comments.js";
 import { innerLoopOf } from "../intake/pull-owners.js";
 import { withReadOnlyItems } from "../intake/read-only-items.js";
 import type { Operations } from "../ports/operations.js";
-import { words } from "../words.js";
 import { changesOf, checkedRef, OPERATOR, type OperationDeps, stateOf, submit } from "./deps.js";
 import { sourceOf } from "./idempotency.js";
 import { ensure, given, isWatched, listenTo, refusalIn, ticketOf } from "./preparing.js";
+import { words } from "./words.js";
 
 const idOf = (source: string | null) => `operator-${source ?? randomUUID()}`;
 

@@ -92,6 +92,7 @@ export interface Workspace {
   resolve(commit: string, path: string): Promise<string | null>;
   /** Equal for two commits exactly when their files outside `folder` are. */
   digest(commit: string, folder: string): Promise<string>;
+  hasCommit(commit: string): Promise<boolean>;
   mergeBase(a: string, b: string): Promise<string | null>;
   changes(from: string, to: string): Promise<FileChange[]>;
   /** As `changes`, with renames found. */

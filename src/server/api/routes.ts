@@ -116,9 +116,9 @@ export const list = createRoute({
   summary: "List work items, those that need a person first",
   request: query({
     status: views.Status.optional(),
-    repo: z.string().optional(),
+    repo: z.string().optional().describe("The repository or project that holds their tickets."),
     search: z.string().optional().describe("Each word is looked for in refs and titles."),
-    needsMe: flag,
+    needsMe: flag.describe("With `true`, only those that wait for the caller."),
     offset: whole.optional(),
     limit: limit.describe("100 unless given."),
   }),
@@ -178,7 +178,7 @@ export const diff = createRoute({
   path: "/work-items/{ref}/diff",
   summary: "Read one file's diff",
   request: { params, ...query({ from: commit, to: commit, path: z.string().min(1), oldPath: z.string().optional() }) },
-  responses: gives(FileDiff),
+  responses: gives(FileDiff.meta({ id: "FileDiff" })),
 });
 
 export const checklist = createRoute({

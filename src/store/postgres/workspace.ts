@@ -26,6 +26,7 @@ export function shareWorkspaces(open: Ports["workspace"], commits: Commits, stor
       search: needing(own.search, first),
       resolve: needing(own.resolve, first),
       digest: needing(own.digest, first),
+      hasCommit: needing(own.hasCommit, first),
       push: needing(own.push, first),
       mergeBase: needing(own.mergeBase, both),
       changes: needing(own.changes, both),

@@ -1,5 +1,5 @@
+import { words } from "../../engine/operations/words.js";
 import type { Tracker } from "../../engine/ports/tracker.js";
-import { words } from "../../engine/words.js";
 import { LoopError } from "../../errors.js";
 import type { Comment } from "../../process/facts.js";
 import { packed, unpacked } from "../../store/rows.js";
