@@ -17,7 +17,7 @@ import { createSlots } from "../engine/slots.js";
 import { messageOf } from "../errors.js";
 import { standAlone } from "../store/backing.js";
 import { diskOf } from "../store/reserve.js";
-import { createDesk } from "../trackers/local/desk.js";
+import { createLocalRepositories } from "../trackers/local/repositories.js";
 import { localSource } from "../trackers/local/source.js";
 import { createSources, repoOfUrl } from "../trackers/sources.js";
 import { createWorkspaces } from "../workspace/workspace.js";
@@ -137,7 +137,7 @@ export async function openRuntime(options: RuntimeOptions): Promise<Runtime> {
   const deps: OperationDeps = following(forOperations, {
     caller: TOKEN_HOLDER,
     ...{ engine, dispatcher, intake, closing: closing.signal },
-    localRepositories: createDesk(db, env, (url) => repoOfUrl(config.trackers, url), machine),
+    localRepositories: createLocalRepositories(db, env, (url) => repoOfUrl(config.trackers, url), machine),
     sandbox: async () => ({ kind: now().sandbox.kind, problem: await now().sandbox.problem() }),
   });
   const signIn = async () => (await import("./sign-in.js")).openSignIn(config, env, db, deps);

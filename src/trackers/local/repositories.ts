@@ -9,7 +9,8 @@ import type { Database } from "../../store/schema.js";
 import { askGit } from "./git.js";
 import { words } from "./words.js";
 
-export function createDesk(
+/** Finds the repository that a folder is in, and files tickets on it. The first ticket gives it its name. */
+export function createLocalRepositories(
   db: Database,
   env: NodeJS.ProcessEnv,
   repoOfUrl: LocalRepositories["repoOfUrl"],
