@@ -93,7 +93,10 @@ export const operatorSchema = z
         .describe("How often each repository is read. Polling also catches missed webhooks."),
     }),
     webhooks: section({
-      enabled: z.boolean().default(false).describe("Listen at `/webhooks/github` and `/webhooks/gitea`."),
+      enabled: z
+        .boolean()
+        .default(false)
+        .describe("Listen for each forge's webhooks, at a path such as `/webhooks/github`."),
       host,
       port: port.default(8787),
     }),
