@@ -6,6 +6,7 @@ import { words } from "../words.js";
 import { fetchBase } from "./base-branch.js";
 import { newerBase } from "./catch-up.js";
 import type { EffectContext } from "./context.js";
+import { pullBody } from "./pull-body.js";
 
 export async function push(context: EffectContext, { commit, branch, fork }: EffectOf<"push">): Promise<Result> {
   const { workspace, state, codeHost } = context;
@@ -39,10 +40,11 @@ export async function openPull(context: EffectContext, effect: EffectOf<"pull">)
   const { forge, ports } = context;
   if (!forge) throw new LoopError("refused", words.noPullRequests);
   const { number, branch, draft } = effect;
-  const shown =
-    number && (effect.title === null || effect.lastTitle !== undefined) ? (await forge.asTicket(number)).title : null;
-  const title = (shown !== null && shown !== effect.lastTitle ? shown : effect.title) ?? branch;
-  const text = { title: redact(title, ports.secrets), body: redact(effect.body, ports.secrets) };
+  const shown = number === null ? null : await forge.asTicket(number);
+  const isRetitled = shown && effect.lastTitle !== undefined && shown.title !== effect.lastTitle;
+  const title = (isRetitled ? null : effect.title) ?? shown?.title ?? branch;
+  const body = pullBody(redact(effect.body, ports.secrets), shown?.body ?? "");
+  const text = { title: redact(title, ports.secrets), body };
   if (number === null) {
     const base = (await fetchBase(context, effect.base))?.name ?? effect.base;
     return { type: "pull-opened", pull: await forge.openPull({ branch, base, draft, ...text }) };

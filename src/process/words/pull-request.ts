@@ -10,6 +10,10 @@ import { ticketLink } from "./links.js";
 import { paragraphs, short } from "./markdown.js";
 import { quorumWords } from "./quorum.js";
 
+export const RECORD_HEADING = "---\n\n### the-loop's record";
+/** Above the agent's text, once a person has edited the one before it. */
+export const NEWER_DESCRIPTION = "### The agent's description of the change as it is now";
+
 const SPEC_ONLY = "The spec is reviewed here. The change itself follows.";
 
 /** The text less its first line, if that is the title. */
@@ -45,8 +49,7 @@ export function pullRequestText(draft: StepDraft, isDraft: boolean): { title: st
     linked,
     later && paragraphs("### Changed since", later),
     linked === told && link,
-    "---",
-    `### the-loop's record, at ${short(draft.tip.commit)}`,
+    `${RECORD_HEADING}, at ${short(draft.tip.commit)}`,
     withoutClosingKeywords(account(draft)),
     !isDraft &&
       `The text above the rule is the agent's.${draft.isRelay ? "" : ` Review or comment here, or on ${ticketLink(draft.state)}. ${howToApprove(draft)}`}`,

@@ -93,6 +93,7 @@ describe.each([
       run: "git show origin/main:README.md > README.md",
       say: `Restore the Sunday line\n\nREPLY 1: It is back.\n\n${describes("It only adds a greeting.")}`,
     });
+    await alice.editIssue(number, { body: `${body}\n\nShip on Friday.` });
     await bob.comment(number, "@alice do we still open on Sundays?");
     await bob.replyTo(number, "Why is this gone?", "yes, do this");
     await it.waitsAt("review", 3);
@@ -100,7 +101,7 @@ describe.each([
     expect(it.prompts().at(-1)).toMatch(/Why is this gone\?.*Shall I put it back\?.*yes, do this/s);
     expect(await repo.file(it.branch, "README.md")).toBe(files["README.md"]);
     expect((await ourReplies()).map((reply) => reply.body.includes("It is back."))).toEqual([false, true]);
-    expect((await it.pull()).body).toMatch(/^(?!.*Sunday).*It only adds a greeting/s);
+    expect((await it.pull()).body).toMatch(/^(?!.*Sunday).*It only adds a greeting.*Ship on Friday\.$/s);
 
     await headShown(it, number);
     await alice.review(number, "approved");
