@@ -1,3 +1,4 @@
+import type { Env, Token } from "markdown-it";
 import { hasWords, literalPattern, oneLine, visible } from "./characters.js";
 import {
   clean,
@@ -8,13 +9,14 @@ import {
   markdown,
   parseBlocks,
 } from "./markdown.js";
-import { unquoted } from "./own-words.js";
+import { IMAGE, unquoted } from "./own-words.js";
 
 /** A zero-width space: it breaks a token for a machine and shows nothing to a reader. */
 export const GAP = "\u200B";
 const MAX_TITLE = 72;
 
 const MARKER = /<(?=!--\s*the-loop:)/gi;
+const CODE_SPAN = /(?<!`)(`+)(?!`).+?(?<!`)\1(?!`)/g;
 const MENTION = /(?:(?<![a-z\d])@|&#0*64;|&#x0*40;|&commat;)(?=[^\s\u200B])/gi;
 const CLOSING_VERB = String.raw`(?<![a-z\d])(?:clos(?:e[sd]?|ing)|fix(?:e[sd]|ing)?|resolv(?:e[sd]?|ing)|reopen(?:s|ed)?|implement(?:s|ed|ing)?|complet(?:e[sd]?|ing))`;
 const REFERENCE = String.raw`(?:[\w./-]{1,200})?\\?[#!]\d|gh-\d|<?https?:\/\/\S{1,300}\/(?:issues?|pulls?|work_items)\/\w`;
@@ -63,7 +65,7 @@ export function ticketText(body: string): string {
 /** Someone else's text as a block quote that can do nothing but be read. Follow it with an empty line. */
 export function quoted(text: string): string {
   const lines = visible(clean(text)).trimEnd().split("\n");
-  return outsideFences(lines.map((line) => (line ? `> ${line}` : ">")).join("\n"), defused);
+  return defusedOutsideCode(lines.map((line) => (line ? `> ${line}` : ">")).join("\n"));
 }
 
 /** No mention, closing keyword, HTML or link definition, which would reach the text around it. */
@@ -71,6 +73,42 @@ export const defused = (text: string): string =>
   withoutMentions(withoutClosingKeywords(text))
     .replace(/<(?=[a-z/!?])/gi, `<${GAP}`)
     .replaceAll("]:", `]${GAP}:`);
+
+/** People copy from inline code too, so it is left as it is if that proves safe. `prepare` changes each line first. */
+export function defusedOutsideCode(text: string, prepare = (line: string) => line): string {
+  const spared = outsideFences(text, (line) => outsideSpans(prepare(line), defused));
+  return !text.includes("`") || isInert(spared) ? spared : outsideFences(text, (line) => defused(prepare(line)));
+}
+
+function outsideSpans(line: string, change: (text: string) => string): string {
+  let changed = "";
+  let from = 0;
+  for (const { 0: span, index } of line.matchAll(CODE_SPAN)) {
+    changed += change(line.slice(from, index)) + span;
+    from = index + span.length;
+  }
+  return changed + change(line.slice(from));
+}
+
+/** Where a line has a backtick that opens no span within it. -1 if it has none. */
+const strayBacktick = (line: string): number => line.replace(CODE_SPAN, (span) => " ".repeat(span.length)).indexOf("`");
+
+/** On some forges a bare link or a formula takes in the backtick after it, which turns code into text. */
+const TAKES_BACKTICK = /(?::\/\/|www\.)[^\s`]{0,2000}`|\$\S/;
+
+function hasDoubtfulSpan({ type, content }: Token): boolean {
+  if (type !== "inline") return false;
+  const lines = content.split("\n");
+  return lines.some((line) => strayBacktick(line) >= 0) || TAKES_BACKTICK.test(content.replace(CODE_SPAN, "`"));
+}
+
+function isInert(text: string): boolean {
+  const found: Env = {};
+  const blocks = markdown.parse(text, found);
+  const acts = ({ type, content }: Token) =>
+    type.startsWith("html") || (type === "text" && defused(content) !== content);
+  return !found.references && !blocks.some(hasDoubtfulSpan) && !blocks.flatMap((it) => it.children ?? it).some(acts);
+}
 
 /** Changes each line that is not fenced code, which is inert as it is, and which people copy from. */
 export function outsideFences(text: string, change: (line: string) => string): string {
@@ -104,8 +142,15 @@ export function cut(text: string, max: number): string {
   const note = (count: number) => `… (${count} more characters left out)`;
   const room = max - note(text.length).length;
   if (room < 0) return max < 1 ? "" : `${head(text, max - 1)}…`;
-  const kept = head(text, room);
+  const kept = withoutOpenSpan(head(text, room));
   return kept + note(text.length - kept.length);
+}
+
+/** Half a code span is text, and what it holds would act. */
+function withoutOpenSpan(text: string): string {
+  const lastLine = text.lastIndexOf("\n") + 1;
+  const stray = strayBacktick(text.slice(lastLine));
+  return stray < 0 ? text : text.slice(0, lastLine + stray);
 }
 
 /** Replaces each secret, as it is and as a URL or JSON would spell it, and any GitHub token. Redact before cutting. */
@@ -137,7 +182,7 @@ export function withoutClosingKeywords(text: string): string {
 export function titleOf(report: string, fallback: string): string {
   const line = unquoted(report)
     .passages.flatMap(({ text }) => text.split("\n"))
-    .map((text) => text.replace(/^(?:summary|done|title|report|tl;dr)[:.!] /i, "").replaceAll("\uFFFC", ""))
+    .map((text) => text.replace(/^(?:summary|done|title|report|tl;dr)[:.!] /i, "").replaceAll(IMAGE, ""))
     .find((text) => hasWords(text) && !NO_TITLE.test(text));
   const title = inertInGit(oneLine(visible(clean(line ?? fallback)))).replace(/(?<!\.)[.:]$/, "");
   if (title.length <= MAX_TITLE) return title;

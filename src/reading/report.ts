@@ -6,7 +6,7 @@ export interface ReportParts {
   report: string;
   /** Answers to inline threads, by the number that the prompt gave each. */
   replies: Map<number, string>;
-  /** The pull request's text, with its title on the first line. */
+  /** The pull request's text, with its title as the first paragraph. */
   description: string | null;
 }
 
@@ -30,6 +30,6 @@ export function splitReport(message: string): ReportParts {
   return {
     report: textOf("report"),
     replies: new Map(numbers.map((number) => [number, textOf(number)])),
-    description: textOf("description") || null,
+    description: textOf("description").replace(/\n+/, "\n\n") || null,
   };
 }

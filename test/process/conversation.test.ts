@@ -265,6 +265,11 @@ describe("the pull request's text", () => {
     },
   );
 
+  test("has its title apart in the first request", () => {
+    const item = story().agent("work", described("Greet people", "It says hello."));
+    expect(item.say("the-loop do").lastPost).toContain("> Greet people\n>\n> It says hello.");
+  });
+
   test("closes the ticket outside code, whatever its code says", () => {
     const { body } = textOf(story().agent("work", described("Greet", "```\n#1\n```")).say("the-loop do"));
     expect(body).toContain("```\n#1\n```\n\nCloses #1\n");

@@ -39,6 +39,26 @@ describe("quoted", () => {
     expect(markdown.render(`${quoted("[x]: /elsewhere")}\n\n[x]`)).not.toContain("<a");
   });
 
+  it("leaves inline code fit to copy", () => {
+    const text =
+      "Run `npm i @types/node` for `List<T>`, `if a[0]: b`, `fixes #1`, `https://a.example/@b` or `` `@a` ``.";
+    expect(quoted(`${text}\ncc @bob`)).toBe(`> ${text}\n> cc @\u200Bbob`);
+  });
+
+  it.each([
+    "\\`@bob`",
+    "`a\nb` `@bob`",
+    "| a |\n|-|\n| `x|@bob` |",
+    "[a](`) @bob `",
+    "https://example.com/` @bob `",
+    "$a`b$ @bob `",
+  ])("mentions nobody in %j, which only looks like code", (text) => expect(quoted(text)).not.toContain("@bob"));
+
+  it("is never cut inside inline code, which would then be text", () => {
+    const text = quoted(`See \`@bob <details> ${"and more ".repeat(9)}\` there`);
+    for (let max = 40; max < text.length; max++) expect(cut(text, max)).not.toMatch(/^[^`]*`[^`]*$/);
+  });
+
   it("leaves fenced code fit to copy, except for a marker", () => {
     expect(quoted("```\n@Test <T>\n```")).toBe("> ```\n> @Test <T>\n> ```");
     expect(quoted(`\`\`\`\n${OWN_MARKER}\n\`\`\``)).not.toContain(OWN_MARKER);
