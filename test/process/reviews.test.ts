@@ -2,6 +2,8 @@ import { describe, expect, test } from "vitest";
 import { loadLoop, shippedLoops } from "../../src/config/loops/shipped.js";
 import { compileLoop } from "../../src/process/compile/compile.js";
 import { evidenceOf } from "../../src/process/evidence/summary.js";
+import { quotesOf, quoteText } from "../../src/process/words/people.js";
+import { reviewerPrompt } from "../../src/process/words/reviewer-prompt.js";
 import { story } from "../support/walk.js";
 import { at, SPEC_CHAIN } from "../support/walk-work.js";
 
@@ -165,4 +167,18 @@ describe("the commit status", () => {
     expect(statusOf(planned({ config }).say("approved").force("complete"))).toBe("pending");
     expect(planned().say("approved").seen.statuses).toEqual({});
   });
+});
+
+test("a reviewer who gets the thread is told that the author's side of it is left out", () => {
+  const { state } = planned();
+  const promptWith = (thread) =>
+    reviewerPrompt({
+      ...{ state, node: {}, reviewer: "correctness", context: "", instructions: [], approved: {}, documents: {} },
+      ...{ changed: [], cautions: [], agentFiles: [], earlier: null },
+      said: quotesOf(state, [], thread, [])
+        .map((quote) => quoteText(quote))
+        .join("\n\n"),
+    });
+  expect(promptWith("alice:\nWhy a map?")).toMatch(/Why a map\?.*The author's answers are left out/s);
+  expect(promptWith("")).not.toContain("answers are left out");
 });

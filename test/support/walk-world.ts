@@ -1,6 +1,6 @@
 import { loadTemplate } from "../../src/config/loops/files.js";
 import { describingNode } from "../../src/process/description.js";
-import { matchesAny } from "../../src/process/globs.js";
+import { matchesList } from "../../src/process/globs.js";
 import { nodeOf } from "../../src/process/loop.js";
 import { contextBlock } from "../../src/process/words/context.js";
 import { quotesOf, quoteText } from "../../src/process/words/people.js";
@@ -133,7 +133,7 @@ export function world({ rules, config, files, dir, state, now }) {
     },
     match({ from, to, globs }) {
       const paths = git.diff(git.files(from), git.files(to));
-      return { type: "matched", touched: Object.keys(globs).filter((id) => paths.some(matchesAny(globs[id]))) };
+      return { type: "matched", touched: Object.keys(globs).filter((id) => paths.some(matchesList(globs[id]))) };
     },
     run({ purpose, commit, commands }) {
       seen.runs.push(purpose);

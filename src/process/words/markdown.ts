@@ -19,6 +19,8 @@ export const person = (by: string): string => inline(by.replace(/^@/, ""));
 
 /** Someone else's words, cut so that ours after them still fit in a comment. */
 export const quotation = (text: string, max = 30_000): string => cut(quoted(text), max);
+/** Text from outside, in a prompt. */
+export const data = (text: string, max = 60_000): string => fenced(cut(text, max), "text");
 export const commandOutput = (output: string): string => quotation(fenced(output.slice(-3000), "text"));
 
 export function keyword(draft: Pick<StepDraft, "rules">, name: string): string {

@@ -43,6 +43,8 @@ export function inlineText(
   );
 }
 
+export const THREAD_HEADING = "The thread so far";
+
 export interface Quote {
   heading: string;
   text: string;
@@ -62,7 +64,7 @@ export function quotesOf(
   const goal = stateFile.decisions["goal-definition"];
   const task = [
     { heading: "The ticket", text: ticketsText(state) },
-    { heading: "The thread so far", text: thread ?? "" },
+    { heading: THREAD_HEADING, text: thread ?? "" },
     { heading: `${arming?.by} asked`, text: arming?.words ?? "" },
     { heading: "The goal", text: goal ? lines(goal.goal, bullets(goal.criteria)) : "" },
   ];

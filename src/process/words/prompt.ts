@@ -1,4 +1,4 @@
-import { cut, fenced } from "../../reading/inert.js";
+import { fenced } from "../../reading/inert.js";
 import { OTHER_CI_FILES } from "../ci-files.js";
 import type { FileChange } from "../facts.js";
 import { filesFor, onlySkippedNodesWrite } from "../hooks/artifacts.js";
@@ -9,7 +9,7 @@ import type { AgentMessage } from "../state/agent.js";
 import type { ItemState } from "../state/item.js";
 import { findingsOf, openFindings } from "../state/reviews.js";
 import { askForDescription, type Describing } from "./description.js";
-import { bullets, code, codes, lines, paragraphs, short } from "./markdown.js";
+import { bullets, code, codes, data, lines, paragraphs, short } from "./markdown.js";
 import { readOnlyWords } from "./read-only.js";
 import { agentFilesNote, verdictRequest } from "./reviewer-prompt.js";
 import { findingLine } from "./reviews.js";
@@ -43,8 +43,6 @@ const IN_THREADS =
   'Answer each inline thread after your report, under a line "REPLY <its number>:". That is posted in the thread.';
 
 const WAY_OUT = `Fix the cause, and do not weaken a test or a check. If one cannot honestly pass, leave it failing, say why, and end with a line that opens with "QUESTION:".`;
-
-const data = (text: string, max = 60_000) => fenced(cut(text, max), "text");
 
 export function prompt({
   state,
