@@ -73,8 +73,9 @@ test("on a full disk status says so, and stop and cleanup are still taken, with 
   await busy.reaches(({ status, settled }) => status === "stopped" && settled);
   disk.fill();
   expect(await loop.cli(["comment", busy.ref, "the-loop cleanup"])).toMatchObject({ code: 0 });
-  await until(async () => (await loop.client.health()).disk.problem === null);
+  await busy.reaches(({ currentNode, settled }) => currentNode === "cleanup" && settled);
   expect(existsSync(busy.paths.checkout)).toBe(false);
+  await until(async () => (await loop.client.health()).disk.problem === null);
 
   await loop.stop();
   disk.fill();
