@@ -3,9 +3,8 @@ import type { Outline } from "../reading/artifact.js";
 import { runExitChain } from "./hooks/exit.js";
 import type { HookInput } from "./hooks/hook.js";
 import { END, findNode, isPassed, type Loop, type LoopNode, leadsBack, path, position } from "./loop.js";
-import { declaredSkip, runs } from "./skips.js";
+import { declaredSkip, forceOver, runs } from "./skips.js";
 import type { StateFile } from "./state-file.js";
-import { forceOver } from "./status.js";
 import { findings } from "./words/findings.js";
 
 export interface SpecFolder {

@@ -66,3 +66,9 @@ export function readSelection(loop: Loop, body: string): Selection {
     onPullRequest: tokens(true).includes(SURFACE_BOX),
   };
 }
+
+/** The latest force that passed over this node. */
+export const forceOver = (loop: Loop, stateFile: StateFile, id: string) =>
+  stateFile.forced.findLast(
+    ({ from, to }) => position(loop, from) <= position(loop, id) && position(loop, id) < position(loop, to),
+  );

@@ -2,7 +2,7 @@ import { LANES } from "./effects.js";
 import { END, findNode, isPassed, type Loop, lastGate, nodeOf, path, position } from "./loop.js";
 import { approvedSoFar, everyApprover } from "./quorum.js";
 import { refOf } from "./ref.js";
-import { declaredSkip, runs } from "./skips.js";
+import { declaredSkip, forceOver, runs } from "./skips.js";
 import type { Gate } from "./state/gate.js";
 import type { ItemState } from "./state/item.js";
 import type { StateFile } from "./state-file.js";
@@ -134,9 +134,3 @@ export function progressOf(loop: Loop, state: ItemState): NodeProgress[] {
     return as(own.outcome === "skip" ? "unchecked" : "passed", own.note);
   });
 }
-
-/** The latest force that passed over this node. */
-export const forceOver = (loop: Loop, stateFile: StateFile, id: string) =>
-  stateFile.forced.findLast(
-    ({ from, to }) => position(loop, from) <= position(loop, id) && position(loop, id) < position(loop, to),
-  );

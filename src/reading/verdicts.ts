@@ -74,8 +74,15 @@ function judge(all: Sentence[], known: RegExp): Judged[][] {
     sentence.map((clause) => {
       if (asks(clause) || phrases.MISLEADING.test(clause.words))
         return { ...clause, unknown: clause.words, opens: false };
-      const parts = [...clause.words.matchAll(known)].filter(([, verdict, unknown]) => verdict ?? unknown);
-      return { ...clause, unknown: parts.flatMap((part) => part[2] ?? []).join(" "), opens: Boolean(parts[0]?.[1]) };
+      const unknown: string[] = [];
+      let opens = false;
+      // For `replace`, V8 compiles this long pattern straight to machine code. For `matchAll` it makes bytecode first, which is far slower.
+      clause.words.replace(known, (_, verdict?: string, word?: string) => {
+        opens ||= Boolean(verdict) && unknown.length === 0;
+        if (word) unknown.push(word);
+        return "";
+      });
+      return { ...clause, unknown: unknown.join(" "), opens };
     }),
   );
 }

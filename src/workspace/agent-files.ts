@@ -1,5 +1,4 @@
 import { posix } from "node:path";
-import picomatch from "picomatch";
 import { type Listed, visitTree } from "./git/listing.js";
 import type { Mirror } from "./git/mirror.js";
 import { MODE, type Objects } from "./git/objects.js";
@@ -13,12 +12,11 @@ const AGENT_FILES = `AGENTS.md AGENTS.*.md AGENT.md .agents CLAUDE.md CLAUDE.*.m
   /\s+/,
 );
 
+const names = AGENT_FILES.map((name) => name.replaceAll(".", "\\.").replace("*", "[^/]*"));
+const AT_ANY_DEPTH = new RegExp(`(?:^|/)(?:${names.join("|")})(?:/|$)`, "i");
+
 // Gemini CLI takes settings, its system prompt among them, from the topmost `.env`.
-const isAgentFile = picomatch([".env", ...AGENT_FILES.flatMap((name) => [`**/${name}`, `**/${name}/**`])], {
-  dot: true,
-  nocase: true,
-  flags: "is",
-});
+const isAgentFile = (path: string): boolean => AT_ANY_DEPTH.test(path) || path.toLowerCase() === ".env";
 
 /** The same files, as a test for `find .`. */
 export const FIND_AGENT_FILES = `-path ./.env ! -type d ${AGENT_FILES.map((name) => `-o -iname '${name}'`).join(" ")}`;
@@ -52,17 +50,23 @@ async function loadedFrom(objects: Objects, base: string, all: string[], first: 
   return [...loaded];
 }
 
-/**
- * `tree` holds just the files of `base` that an agent loads by itself or is told to read, and `changed` those that differ in `commit`.
- * `others` are the changed ones that are not known by their names.
- */
+/** What an agent loads by itself or is told to read, as the base has it. */
+export interface AgentFiles {
+  /** A tree of just those files. */
+  tree: string;
+  /** The ones that the branch has changed. */
+  changed: string[];
+  /** The changed ones that are not known by their names. */
+  others: string[];
+}
+
 export async function agentFilesOfBase(
   mirror: Mirror,
   objects: Objects,
   commit: string,
   base: string,
-  instructions: string[] = [],
-) {
+): Promise<AgentFiles> {
+  const { instructions = [] } = mirror.site;
   const baseTree = await objects.treeOf(base);
   const all = new Map<string, Listed>();
   const byName: string[] = [];

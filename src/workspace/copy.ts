@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import type { Workspace } from "../engine/ports/workspace.js";
+import { agentFilesOfBase } from "./agent-files.js";
 import { checkOut, requireSandbox } from "./checkout/clone.js";
-import { swapInAgentFiles } from "./checkout/swap-agent-files.js";
 import { exclusively, remove } from "./disk.js";
 import { fetchLinked } from "./git/linked.js";
 import type { Mirror } from "./git/mirror.js";
@@ -24,13 +24,12 @@ export const copiesOf =
         const folders = { checkout: paths.checkout, cache: paths.cache, home: join(paths.root, "setup-home") };
         const request = { command: setup, folders, output: join(paths.root, "output.log") };
         const result = await setUp({ ...request, untouched: { tree: commit, commit } }, signal);
-        if (!result.ok) return { setup: result, fromBase: [] };
+        if (!result.ok) return { setup: result, agentFiles: [] };
       }
       // After the set-up, since that runs the author's code, which can write such files too.
-      const fromBase = await mirror.withObjects((objects) =>
-        swapInAgentFiles(clone, objects, linked, { commit }, base),
-      );
-      return { setup: null, fromBase };
+      const agentFiles = await mirror.withObjects((objects) => agentFilesOfBase(mirror, objects, commit, base));
+      await checkOut(clone, linked, { tree: commit, only: [], commit }, agentFiles);
+      return { setup: null, agentFiles: agentFiles.changed };
     }
 
     return exclusively(paths.root, async () => {

@@ -3,7 +3,7 @@ import { posix } from "node:path";
 import type { Site, Workspace } from "../engine/ports/workspace.js";
 import { begin } from "./checkout/begin.js";
 import { capture } from "./checkout/capture.js";
-import { beginReview, type Checkout, hasFiles } from "./checkout/checkout.js";
+import { type Checkout, hasFiles } from "./checkout/checkout.js";
 import { loadCheckoutState } from "./checkout/checkout-state.js";
 import { requireSandbox } from "./checkout/clone.js";
 import { holdsWork, writeFilesAgain } from "./checkout/give-up.js";
@@ -127,7 +127,6 @@ function openWorkspace(options: WorkspaceOptions, site: Site): Workspace {
       }),
     run: (request, signal) =>
       exclusively(paths.runs, () => runOnCleanCopy(mirror, { home, sandbox, minutes, cacheMb }, request, signal)),
-    beginReview: (base) => exclusively(paths.checkout, () => withCheckout((checkout) => beginReview(checkout, base))),
     withCopy: copiesOf(mirror, { home, sandbox, setUp }),
     giveUpCheckout: (isIdle) =>
       exclusively(paths.checkout, async () => {

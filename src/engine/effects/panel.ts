@@ -75,11 +75,11 @@ export async function panel(context: EffectContext, effect: Turn, seats: PanelSe
 
   function takeSeat(seat: PanelSeat): Promise<TurnFault | null> {
     const copy = { name: `reviewer-${seat.name}`, commit: tip.commit, base: branchInfo.baseCommit, setup };
-    return workspace.withCopy(copy, signal, async ({ setup: failed, fromBase }) => {
+    return workspace.withCopy(copy, signal, async ({ setup: failed, agentFiles }) => {
       if (failed) return setupFault(context, failed);
       // It may have answered before a crash.
       const { verdictOn } = reviewIn(await ports.store.state(state.ref), node, seat.name) ?? {};
-      return verdictOn === state.stateFile.nodes[node]?.attempts ? null : review(seat, copy.name, fromBase);
+      return verdictOn === state.stateFile.nodes[node]?.attempts ? null : review(seat, copy.name, agentFiles);
     });
   }
 

@@ -44,6 +44,7 @@ async function turnInCheckout(context: EffectContext, effect: Turn): Promise<Res
   const { ports, state, workspace, branchInfo, signal } = context;
   const { node, tip, merge } = effect;
   const { setup: command, services } = branchInfo.config.commands;
+  const isReviewer = state.arming?.loop && nodeOf(state.arming.loop, node).isReviewer;
   const start = {
     tip,
     branch: branchInfo.branch,
@@ -51,13 +52,12 @@ async function turnInCheckout(context: EffectContext, effect: Turn): Promise<Res
     merge: merge ?? undefined,
     taken: state.branch.captured ?? undefined,
     setup: command,
+    agentFilesOf: isReviewer ? branchInfo.baseCommit : undefined,
   };
-  const { conflicts, setup } = await workspace.begin(start, signal);
+  const { conflicts, setup, agentFiles } = await workspace.begin(start, signal);
   signal.throwIfAborted();
   if (setup && !setup.ok) return notRun(effect, setupFault(context, setup));
 
-  const isReviewer = state.arming?.loop && nodeOf(state.arming.loop, node).isReviewer;
-  const agentFiles = isReviewer ? await workspace.beginReview(branchInfo.baseCommit) : [];
   const said = await converse(context, effect, { conflicts: merge ? conflicts : null, agentFiles, services });
   if ("fault" in said) return said;
 

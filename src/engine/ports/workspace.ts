@@ -139,9 +139,14 @@ export interface Workspace {
       merge?: string;
       taken?: Tip;
       setup: string | null;
+      /**
+       * For a reviewer: the commit whose agent files the checkout has until the next `begin` or `capture`. Those are what
+       * an agent loads by itself: instructions, settings, hooks, skills and MCP files. `agentFiles` names those that differ in `tip`.
+       */
+      agentFilesOf?: string;
     },
     signal: AbortSignal,
-  ): Promise<{ conflicts: string[]; setup: RunResult | null }>;
+  ): Promise<{ conflicts: string[]; agentFiles: string[]; setup: RunResult | null }>;
   /**
    * Makes one commit of the checkout's tree on the tip that `begin` was given, with `merge` as a second parent.
    * Paths that match `guarded` (globs) stay as `begin` left them, or take the merged-in side if they conflict; the next
@@ -156,11 +161,6 @@ export interface Workspace {
     signal: AbortSignal,
   ): Promise<RunResult & { reports?: ReportFile[] }>;
   /**
-   * Gives the readied checkout the agent files of `base`, until the next `begin` or `capture`. Those are what an agent
-   * loads by itself: instructions, settings, hooks, skills and MCP files. Gives the paths that the change has otherwise.
-   */
-  beginReview(base: string): Promise<string[]>;
-  /**
    * Makes a copy of `commit` for a turn whose writing is dropped, and deletes it after `work`. Its agent files are
    * those of `base`, whatever `setup` wrote. `work` gets the failure of `setup`, if any, and the changed paths that
    * were put back. Several names can be in use at once.
@@ -168,7 +168,7 @@ export interface Workspace {
   withCopy<T>(
     copy: { name: string; commit: string; base: string; setup: string | null },
     signal: AbortSignal,
-    work: (made: { setup: RunResult | null; fromBase: string[] }) => Promise<T>,
+    work: (made: { setup: RunResult | null; agentFiles: string[] }) => Promise<T>,
   ): Promise<T>;
   /**
    * Deletes the checkout and the package cache, if `isIdle` still holds and all its work is in a commit. The agents'

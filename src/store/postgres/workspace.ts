@@ -37,9 +37,10 @@ export function shareWorkspaces(open: Ports["workspace"], commits: Commits, stor
       patch: needing(own.patch, both),
       merge: needing(own.merge, both),
       replay: needing(own.replay, (commits) => Object.values(commits)),
-      begin: needing(own.begin, ({ tip, merge }, _) => [...commitsOf(tip), ...(merge ? [merge] : [])]),
+      begin: needing(own.begin, ({ tip, merge, agentFilesOf }, _) =>
+        [...commitsOf(tip), merge, agentFilesOf].filter((commit) => commit !== undefined),
+      ),
       run: needing(own.run, ({ commit }, _) => [commit]),
-      beginReview: needing(own.beginReview, (base) => [base]),
 
       async withCopy(copy, signal, work) {
         await commits.obtain(site, [copy.commit, copy.base], () => store.state(site.item));

@@ -1,6 +1,7 @@
 import { existsSync, rmSync } from "node:fs";
 import type { Workspace } from "../../engine/ports/workspace.js";
 import type { Tip } from "../../process/facts.js";
+import { agentFilesOfBase } from "../agent-files.js";
 import { remove } from "../disk.js";
 import { treeOfTip } from "../git/commits.js";
 import { fetchLinked } from "../git/linked.js";
@@ -13,7 +14,7 @@ import {
   loadCheckoutState,
   saveCheckoutState,
 } from "./checkout-state.js";
-import { collectTree } from "./clone.js";
+import { checkOut, collectTree, hasAgentFilesSetAside } from "./clone.js";
 
 type Start = Parameters<Workspace["begin"]>[0];
 type Conflicts = CheckoutState["conflicts"];
@@ -76,8 +77,8 @@ async function carryWork(
   return clone.mirror.mergeTrees(ours, objects.privateCommit(onto.tree, [base]));
 }
 
-/** Brings the checkout to the start of the turn. `fresh` is its tree, if it was made just now. */
-async function prepareCheckout(checkout: Checkout, start: Start): Promise<{ state: CheckoutState; fresh?: string }> {
+/** Saves the step that brings the checkout to the start of the turn. `fresh` is its tree, if that step makes it anew. */
+async function planCheckout(checkout: Checkout, start: Start): Promise<{ state: CheckoutState; fresh?: string }> {
   const { clone, objects, statePath } = checkout;
   const stored = loadCheckoutState(statePath);
   const isNew = !stored || !hasFiles(clone.access.cwd);
@@ -90,7 +91,7 @@ async function prepareCheckout(checkout: Checkout, start: Start): Promise<{ stat
     const unique = [...new Map(all.map((conflict) => [conflict.path, conflict])).values()];
     return { begun: checkpoint, captured: [], branch: start.branch, refused: [], conflicts: unique };
   };
-  const apply = (state: CheckoutState) => finishPendingStep(checkout, saveCheckoutState(statePath, state));
+  const save = (state: CheckoutState) => saveCheckoutState(statePath, state);
 
   // The usual case: the tip includes all that was captured, and at most our own files differ.
   if (
@@ -105,9 +106,10 @@ async function prepareCheckout(checkout: Checkout, start: Start): Promise<{ stat
       const placement = { ...head, tree: checkpoint.tree, only: changes.map(({ path }) => path) };
       const untouched =
         !changes.length && !old.captured.length && old.branch === start.branch && sameTip(old.begun.tip, start.tip);
-      if (untouched && existsSync(`${clone.access.cwd}/.git/HEAD`)) return { state: old };
+      const swapsAgentFiles = start.agentFilesOf !== undefined || hasAgentFilesSetAside(clone);
+      if (untouched && !swapsAgentFiles && existsSync(`${clone.access.cwd}/.git/HEAD`)) return { state: old };
       return {
-        state: await apply({ ...old, ...(await next(checkpoint.tree, [])), pending: { kind: "place", placement } }),
+        state: save({ ...old, ...(await next(checkpoint.tree, [])), pending: { kind: "place", placement } }),
       };
     }
   }
@@ -124,7 +126,7 @@ async function prepareCheckout(checkout: Checkout, start: Start): Promise<{ stat
     rmSync(statePath, { force: true });
     await Promise.all([remove(clone.access.cwd), remove(clone.privateGitDir)]);
   }
-  const state = await apply({
+  const state = save({
     ...(await next(
       carried.tree,
       carried.conflicts.map((path) => ({ path })),
@@ -138,15 +140,24 @@ async function prepareCheckout(checkout: Checkout, start: Start): Promise<{ stat
 }
 
 export async function begin(checkout: Checkout, start: Start, signal: AbortSignal) {
-  const { clone, statePath } = checkout;
-  const { state, fresh } = await prepareCheckout(checkout, start);
-  const conflicts = state.conflicts.map(({ path }) => path);
-  const command = state.isSetUp ? null : start.setup;
-  if (!command) return { conflicts, setup: null };
+  const { clone, objects, statePath } = checkout;
+  const { commit } = start.tip;
+  const agentFiles = start.agentFilesOf
+    ? await agentFilesOfBase(clone.mirror, objects, commit, start.agentFilesOf)
+    : undefined;
+  const { state: planned, fresh } = await planCheckout(checkout, start);
+  const command = planned.isSetUp ? null : start.setup;
+  const state = await finishPendingStep(checkout, planned, command ? undefined : agentFiles);
+  const readied = { conflicts: state.conflicts.map(({ path }) => path), agentFiles: agentFiles?.changed ?? [] };
+  if (!command) return { ...readied, setup: null };
 
   const before = fresh ?? (await collectTree(clone, state.linked, state.begun.tree)).tree;
   const running = saveCheckoutState(statePath, { ...state, pending: { kind: "setup", before } });
-  const result = await checkout.setUp(command, fresh ? { tree: fresh, commit: start.tip.commit } : null, signal);
+  const result = await checkout.setUp(command, fresh ? { tree: fresh, commit } : null, signal);
   await finishPendingStep(checkout, { ...running, isSetUp: result.ok });
-  return { conflicts, setup: result.ok ? null : result };
+  if (!result.ok) return { ...readied, setup: result };
+  // After the set-up, since that runs the author's code, which can write such files too.
+  if (agentFiles)
+    await checkOut(clone, state.linked, { tree: commit, only: [], commit, branch: start.branch }, agentFiles);
+  return { ...readied, setup: null };
 }

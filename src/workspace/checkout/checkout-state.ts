@@ -30,10 +30,7 @@ export interface CheckoutState {
   /** The home has moved, and what `setup` installed may name its old path. The next `begin` builds the checkout anew. */
   hasMoved?: boolean;
   /** Written before a step that changes the checkout, so that one cut short is finished and not taken for work. */
-  pending?:
-    | { kind: "place"; placement: CheckOutTarget }
-    | { kind: "setup"; before: string }
-    | { kind: "restore-agent-files" };
+  pending?: { kind: "place"; placement: CheckOutTarget } | { kind: "setup"; before: string };
 }
 
 export const lastCheckpoint = (state: CheckoutState): Checkpoint => state.captured.at(-1) ?? state.begun;

@@ -1,11 +1,11 @@
 import { existsSync, readdirSync } from "node:fs";
 import type { RunResult } from "../../process/facts.js";
+import type { AgentFiles } from "../agent-files.js";
 import type { Objects } from "../git/objects.js";
 import { type Change, diff, entryAt, FILE_LIMIT, isFile, same } from "../git/trees.js";
 import type { SetupRequest } from "../setup/set-up.js";
-import { type CheckoutState, loadCheckoutState, saveCheckoutState } from "./checkout-state.js";
+import { type CheckoutState, saveCheckoutState } from "./checkout-state.js";
 import { type Clone, checkOut, collectTree } from "./clone.js";
-import { restoreAgentFiles, swapInAgentFiles } from "./swap-agent-files.js";
 
 /** An item's checkout, for the length of one call. */
 export interface Checkout {
@@ -22,16 +22,14 @@ export const hasFiles = (folder: string): boolean => existsSync(folder) && readd
 export async function finishPendingStep(
   { clone, objects, statePath }: Checkout,
   state: CheckoutState,
+  agentFiles?: AgentFiles,
 ): Promise<CheckoutState> {
   const { pending, ...settled } = state;
   switch (pending?.kind) {
     case undefined:
       return state;
     case "place":
-      await checkOut(clone, state.linked, pending.placement);
-      return saveCheckoutState(statePath, settled);
-    case "restore-agent-files":
-      await restoreAgentFiles(clone, state.linked);
+      await checkOut(clone, state.linked, pending.placement, agentFiles);
       return saveCheckoutState(statePath, settled);
     case "setup": {
       const after = await collectTree(clone, state.linked, pending.before, { ignoreNew: true });
@@ -40,14 +38,6 @@ export async function finishPendingStep(
       return saveCheckoutState(statePath, { ...settled, litter: [...litter] });
     }
   }
-}
-
-/** Gives the checkout the agent files of `base`, until it is next readied or captured. */
-export async function beginReview({ clone, objects, statePath }: Checkout, base: string): Promise<string[]> {
-  const state = loadCheckoutState(statePath);
-  if (!state) throw new Error("The checkout was not readied");
-  saveCheckoutState(statePath, { ...state, pending: { kind: "restore-agent-files" } });
-  return swapInAgentFiles(clone, objects, state.linked, { commit: state.begun.tip.commit, branch: state.branch }, base);
 }
 
 /** How `tree` differs from `base`, less what `setup` did. */

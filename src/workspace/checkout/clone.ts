@@ -3,6 +3,7 @@ import { existsSync, mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { LoopError } from "../../errors.js";
+import type { AgentFiles } from "../agent-files.js";
 import { writeWhole } from "../disk.js";
 import { configEnv, fields, outcomeOf, tail } from "../git/git.js";
 import type { Linked } from "../git/linked.js";
@@ -10,6 +11,7 @@ import type { Mirror } from "../git/mirror.js";
 import { tagLines } from "../git/tags.js";
 import type { Access, Sandbox } from "../sandbox.js";
 import { words } from "../words.js";
+import { NEXT_OTHERS, SET_ASIDE } from "./agent-file-scripts.js";
 import { allBut, findBulk } from "./bulk.js";
 import { CHECK_OUT, COLLECT_TREE } from "./scripts.js";
 
@@ -84,7 +86,10 @@ export function runScript(
   });
 }
 
-export async function checkOut(clone: Clone, linked: Linked, { tree, only, commit, branch, merge }: CheckOutTarget) {
+/** With `agentFiles`, those stand in place of the checkout's own until the next script runs in it. */
+export async function checkOut(clone: Clone, linked: Linked, target: CheckOutTarget, agentFiles?: AgentFiles) {
+  const { tree, only, commit, branch, merge } = target;
+  if (agentFiles) writeWhole(join(clone.privateGitDir, NEXT_OTHERS), agentFiles.others.join("\0"));
   const shallow = join(clone.mirror.path, "shallow");
   const { base } = clone.mirror.site;
   const baseLine = Buffer.from(base ? `${base.commit} refs/remotes/origin/${base.branch}\n` : "");
@@ -95,10 +100,13 @@ export async function checkOut(clone: Clone, linked: Linked, { tree, only, commi
     COMMIT: commit,
     BRANCH: branch ?? "",
     MERGE: merge ?? "",
+    AGENT_FILES: agentFiles?.tree ?? "",
     SHALLOW: existsSync(shallow) ? readFileSync(shallow, "utf8") : "",
   });
   await finishScript(shell, only?.join("\0"));
 }
+
+export const hasAgentFilesSetAside = (clone: Clone): boolean => existsSync(join(clone.privateGitDir, SET_ASIDE));
 
 export async function finishScript(shell: ReturnType<typeof runScript>, input?: string): Promise<void> {
   shell.stdin.end(input);

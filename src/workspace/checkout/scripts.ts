@@ -1,3 +1,4 @@
+import { REPLACE_AGENT_FILES, RESTORE_AGENT_FILES } from "./agent-file-scripts.js";
 import { LIST_IGNORED } from "./ignored.js";
 
 /**
@@ -14,6 +15,7 @@ prepare() {
 private_git() { git --git-dir="$PRIVATE_GIT" --work-tree=. "$@"; }
 [ -f "$PRIVATE_GIT/HEAD" ] || prepare "$PRIVATE_GIT"
 [ ! -e "$PRIVATE_GIT/index.lock" ] || rm -f "$PRIVATE_GIT/index.lock"
+${RESTORE_AGENT_FILES}
 `;
 
 /** Takes the submodules as pairs of path and commit. With `$ONLY`, it writes just the paths on its input. */
@@ -29,6 +31,9 @@ else
     git -C "./$1" read-tree --reset -u "$2"; git -C "./$1" clean -qfd
     shift 2
   done
+fi
+if [ -n "$AGENT_FILES" ]; then
+${REPLACE_AGENT_FILES}
 fi
 own() { git --git-dir=.git --work-tree=. "$@"; }
 point() {
@@ -66,8 +71,11 @@ add() { private_git add --all --ignore-errors "$@" >&2 || [ $? = 1 ]; }
 # until the tree is written the index has the date zero, at which git doubts no file.
 sure() { TZ=UTC0 touch -c -t 197001010000 "$PRIVATE_GIT/index"; }
 echo >"$PRIVATE_GIT/compared"
-! private_git update-index -q --refresh >&2 || sure
-touched() { private_git ls-files -z --others --modified --exclude-standard >"$PRIVATE_GIT/touched"; }
+touched() {
+  private_git ls-files -z --others --exclude-standard >"$PRIVATE_GIT/touched" &
+  ! private_git update-index -q --refresh >&2 || sure
+  wait $! && private_git diff-files -z --name-only --ignore-submodules >>"$PRIVATE_GIT/touched"
+}
 touched || { new_index; touched; }
 echo; cat >"$PRIVATE_GIT/to-add"; [ -s "$PRIVATE_GIT/to-add" ]
 add_work() { (GIT_LITERAL_PATHSPECS=0; add --pathspec-from-file="$PRIVATE_GIT/to-add" --pathspec-file-nul); }
@@ -75,7 +83,7 @@ add_work || { new_index; add_work; }
 [ -z "$SPECS" ] || for page in "./$SPECS"/*.md; do [ ! -f "$page" ] || printf '%s\\0' "$page"; done >"$PRIVATE_GIT/pages"
 [ -z "$SPECS" ] || [ ! -s "$PRIVATE_GIT/pages" ] || add --force --pathspec-from-file="$PRIVATE_GIT/pages" --pathspec-file-nul || :
 [ -z "$ASIDE" ] || [ ! -d "./$ASIDE" ] || add --force -- "$ASIDE" || :
-${LIST_IGNORED}
+${LIST_IGNORED} &
 sure; tree=$(private_git write-tree) edited= at=0
 touch -c -r "$PRIVATE_GIT/compared" "$PRIVATE_GIT/index"
 if [ -n "$ATTRIBUTES" ]; then
@@ -91,4 +99,5 @@ while [ $# -gt 0 ]; do
 done
 echo "$tree$edited"
 printf '%s\\n^%s\\n' "$tree" "$BASE" | private_git pack-objects --quiet --revs --local --window=0 --stdout
+wait $!
 `;

@@ -16,6 +16,8 @@ const ETC = `passwd group nsswitch.conf hosts host.conf resolv.conf gai.conf ser
   chromium chromium.d maven/m2.conf maven/logging maven/toolchains.xml java postgresql-common/user_clusters`
   .split(/\s+/)
   .map((name) => `/etc/${name}`);
+/** All of it that git and the system's file tools need. Each mount makes a sandbox slower to start. */
+const ETC_FOR_OWN_CODE = ["/etc/ld.so.cache", "/etc/alternatives"];
 const NOT_PROGRAMS = ["/usr/src", "/usr/local/src", "/usr/etc/npmrc", "/usr/local/etc/npmrc"];
 const CREDENTIALS = `.ssh .gnupg .aws .netrc .npmrc .pypirc .git-credentials .docker .kube .config/gh .config/git
   .cargo/credentials .cargo/credentials.toml .gem/credentials .m2/settings.xml .local/share/keyrings`.split(/\s+/);
@@ -68,16 +70,19 @@ function arrange(mounts: Mount[]): Mount[] {
 /** What each sandbox shows. The toolchains are looked for once. */
 export function createMounts(settings: SandboxSettings, host: Host): (spec: SandboxSpec) => Mount[] {
   const home = operatorHome(host);
-  const find = () => {
+  const find = (etc: string[]) => {
     const certificates = CERTIFICATES.flatMap((name) => host.env[name] || []);
     const found = [...toolchains(host.env, home, SYSTEM), ...certificates].filter(
       (path) => !showsHome(path, host) && !["/tmp", "/var/tmp", "/run", "/etc"].includes(path),
     );
-    return shown("read", [...SYSTEM, ...ETC, ...javaSettings(), ...found]);
+    return shown("read", [...SYSTEM, ...etc, ...found]);
   };
-  let common: Mount[] | undefined;
+  let forOwnCode: Mount[] | undefined;
+  let forOthers: Mount[] | undefined;
   return (spec) => {
-    common ??= find();
+    forOwnCode ??= find(ETC_FOR_OWN_CODE);
+    forOthers ??= find([...ETC, ...javaSettings()]);
+    const common = spec.isOwnCode ? forOwnCode : forOthers;
     const store = real(host.home) ?? host.home;
     const secret = [home, ...NOT_PROGRAMS, ...CREDENTIALS.map((name) => join(home, name))];
     return arrange([

@@ -68,7 +68,7 @@ export function setUpFor(mirror: Mirror, { home, sandbox, minutes, cacheMb }: Se
    * those inputs, so no other file of one commit reaches the tests of the next.
    */
   const sourceFor = (command: string, own: { tree: string; commit: string }) =>
-    mirror.withObjects(async (objects): Promise<Source & { isOwnCode: boolean }> => {
+    mirror.withObjects(async (objects): Promise<Source & { hasSameCode: boolean }> => {
       const stateOf = async (tree: string) => ({
         code: specs ? await withFolderOf(objects, tree, specs, null) : await objects.treeOf(tree),
         inputs: await inputsOf(mirror, objects, tree, { command, globs }),
@@ -79,11 +79,11 @@ export function setUpFor(mirror: Mirror, { home, sandbox, minutes, cacheMb }: Se
         results.rootOf(owner, [sharers, command, inputs ?? code]);
       const shared = rootOf(sharers, ours);
       if (shared === rootOf(sharers, bases))
-        return { root: shared, tree: base, commit: base, isBase: true, isOwnCode: ours.code === bases.code };
+        return { root: shared, tree: base, commit: base, isBase: true, hasSameCode: ours.code === bases.code };
       const root = rootOf(ownerOf(item), ours);
-      if (!ours.inputs) return { root, ...own, isBase: false, isOwnCode: true };
+      if (!ours.inputs) return { root, ...own, isBase: false, hasSameCode: true };
       const tree = await withInputs(mirror, objects, base, globs, ours.inputs);
-      return { root, tree, commit: base, isBase: false, isOwnCode: false };
+      return { root, tree, commit: base, isBase: false, hasSameCode: false };
     });
 
   /** Gives `cache` a copy of the downloads of the base's latest set-up, and says since when those were gathered. */
@@ -133,13 +133,13 @@ export function setUpFor(mirror: Mirror, { home, sandbox, minutes, cacheMb }: Se
     const { command, folders, untouched } = request;
     if (!untouched) return runIn(folders, request, false, signal);
     const source = await sourceFor(command, untouched);
-    const { root, isBase, isOwnCode } = source;
+    const { root, isBase, hasSameCode } = source;
     const isNew = !results.read(root);
     try {
       return await results.holding(root, async () => {
         const result = await obtain(source, request, signal);
         // The branch may mend what makes the base's set-up fail.
-        if ("ok" in result) return isOwnCode ? result : runIn(folders, request, false, signal);
+        if ("ok" in result) return hasSameCode ? result : runIn(folders, request, false, signal);
         results.markUsed(root);
         const changes = await mirror.withObjects(async (objects) =>
           diff(objects, await objects.treeOf(result.tree), await objects.treeOf(untouched.tree)),
@@ -150,7 +150,7 @@ export function setUpFor(mirror: Mirror, { home, sandbox, minutes, cacheMb }: Se
           return { ok: true, command, output: "" };
         }
         await copyCaches(root, folders.cache);
-        return runIn(folders, request, isBase && isOwnCode, signal);
+        return runIn(folders, request, isBase && hasSameCode, signal);
       });
     } finally {
       if (isNew) await results.trim(cacheMb * MB);

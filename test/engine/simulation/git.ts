@@ -74,7 +74,7 @@ export function simulatedWorkspace({ git, forge, checkouts }, { item, aside }) {
       const unsaved = before?.tip.commit === tip.commit ? differing(before.start, before.files) : [];
       const kept = Object.fromEntries(unsaved.map((path) => [path, before.files[path]]));
       checkouts.set(item, { tip, merge, start, files: { ...start, ...kept } });
-      return { conflicts: merged.conflicts, setup: null };
+      return { conflicts: merged.conflicts, agentFiles: [], setup: null };
     },
     capture(_, guarded) {
       const checkout = checkouts.get(item);
@@ -98,8 +98,7 @@ export function simulatedWorkspace({ git, forge, checkouts }, { item, aside }) {
       };
     },
     run: ({ commit, commands }) => ({ ok: !git.files(commit).bug, command: commands[0], output: "test output" }),
-    beginReview: () => [],
-    withCopy: (_copy, _signal, work) => work({ setup: null, fromBase: [] }),
+    withCopy: (_copy, _signal, work) => work({ setup: null, agentFiles: [] }),
     release: () => void checkouts.delete(item),
   };
 }
