@@ -51,7 +51,7 @@ export function createAgents(options: AgentsOptions): Agents {
     let keep = false;
     try {
       const result = await runTurn(settings, request, launch, entry, signal);
-      keep = "report" in result && !request.fresh && !("copy" in request) && !signal.aborted;
+      keep = "report" in result && !request.fresh && !request.copy && !signal.aborted;
       return result;
     } finally {
       if (keep) pool.keep(entry);

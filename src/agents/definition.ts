@@ -23,6 +23,11 @@ export interface AgentDefinition {
   mcpServers?: McpServerEntry[];
 }
 
+/** Every name that a config or a loop may give an agent by. */
+export const agentNames = (define: Record<string, AgentDefinition>): string[] => [
+  ...new Set([...presetNames, ...Object.keys(define)]),
+];
+
 /** The named agent's entry and preset, if it has them, and the providers whose address and key it is told of. */
 export function agentOf(name: string, define: Record<string, AgentDefinition>) {
   const definition = Object.hasOwn(define, name) ? define[name] : undefined;

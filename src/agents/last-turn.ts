@@ -1,6 +1,6 @@
 import { readFileSync, renameSync, writeFileSync } from "node:fs";
 import { z } from "zod";
-import type { Usage } from "../process/facts.js";
+import type { RefusedHost, Usage } from "../process/facts.js";
 import type { PromptResponse } from "./updates.js";
 
 /** What must outlive the daemon about an agent's latest turn on an item. */
@@ -16,7 +16,7 @@ const lastTurn = z.object({
   refused: z.array(z.object({ host: z.string(), entry: z.string(), isNew: z.boolean() })).default([]),
 });
 
-export type LastTurn = z.infer<typeof lastTurn>;
+type LastTurn = z.infer<typeof lastTurn>;
 
 export function readLastTurn(file: string): LastTurn | undefined {
   try {
@@ -29,6 +29,21 @@ export function readLastTurn(file: string): LastTurn | undefined {
 export function writeLastTurn(file: string, entry: LastTurn) {
   writeFileSync(`${file}.new`, JSON.stringify(entry), { flush: true });
   renameSync(`${file}.new`, file);
+}
+
+const HOSTS_REMEMBERED = 50;
+
+/** What to remember of the refused hosts. The `earlier` ones stay new until a prompt has named them. */
+export function withRefused(
+  earlier: LastTurn["refused"],
+  now: RefusedHost[],
+  wasPrompted: boolean,
+): LastTurn["refused"] {
+  const added = now.filter(({ entry }) => !earlier.some((one) => one.entry === entry));
+  return [
+    ...earlier.map((one) => ({ ...one, isNew: one.isNew && !wasPrompted })),
+    ...added.map((one) => ({ ...one, isNew: true })),
+  ].slice(-HOSTS_REMEMBERED);
 }
 
 /** Cached tokens are input too. Gemini has counted them in already, which shows in its total. */

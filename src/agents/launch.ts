@@ -3,10 +3,10 @@ import { isAbsolute } from "node:path";
 import type { McpServer } from "@agentclientprotocol/sdk";
 import type { ModelRoute } from "../workspace/sandbox/spec.js";
 import type { Sandbox } from "../workspace/sandbox.js";
-import { type AgentDefinition, agentOf } from "./definition.js";
+import { type AgentDefinition, agentNames, agentOf } from "./definition.js";
 import { throughRelay } from "./gateways.js";
 import { mcpServersOf } from "./mcp-servers.js";
-import { keysOf, type Preset, presetNames } from "./presets.js";
+import { keyNamesOf, type Preset } from "./presets.js";
 import { words } from "./words.js";
 
 export interface AgentSettings {
@@ -54,7 +54,7 @@ function variablesOf(
   const named = Object.values(definition?.gateway ?? {});
   const unset = named.find((variable) => !env[variable]);
   if (unset) return { problem: words.gatewayUnset(name, unset) };
-  const keyNames = [...keysOf(gateways), ...(definition?.passEnv ?? [])];
+  const keyNames = [...keyNamesOf(gateways), ...(definition?.passEnv ?? [])];
   const keys = valuesOf(keyNames);
   const sandboxed = sandbox.kind !== "none";
   if (preset && sandboxed && Object.keys(keys).length + named.length === 0)
@@ -76,8 +76,7 @@ export function launchOf(name: string, settings: AgentSettings): Launch | { prob
   const { definition, preset } = agentOf(name, define);
   const [program, ...args] = definition?.command ?? preset?.command ?? [];
   if (!program) {
-    const known = [...new Set([...presetNames, ...Object.keys(define)])];
-    return { problem: definition ? words.noCommand(name) : words.unknownAgent(name, known) };
+    return { problem: definition ? words.noCommand(name) : words.unknownAgent(name, agentNames(define)) };
   }
   const path = sandbox.which(program);
   if (!path) return { problem: words.notInstalled(name, program, definition?.command ? undefined : preset) };

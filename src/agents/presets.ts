@@ -165,6 +165,6 @@ export const presets: Record<PresetName, Preset> = {
   },
 };
 
-export const keysOf = (gateways: Gateway[]): string[] => gateways.flatMap(({ keys }) => keys);
+export const keyNamesOf = (gateways: Gateway[]): string[] => gateways.flatMap(({ keys }) => keys);
 
 export const presetNames = Object.keys(presets) as PresetName[];

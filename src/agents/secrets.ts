@@ -1,5 +1,5 @@
 import type { AgentDefinition } from "./definition.js";
-import { keysOf, presets } from "./presets.js";
+import { keyNamesOf, presets } from "./presets.js";
 
 /** Shorter values, such as a flag's "1", would be found everywhere. */
 export const isLongEnough = (secret: string) => secret.trim().length >= 8;
@@ -26,7 +26,7 @@ export function knownSecrets(
   const passed = [...passEnv, ...Object.values(define).flatMap((agent) => agent.passEnv ?? [])];
   const names = [
     ...secretEnv,
-    ...Object.values(presets).flatMap(({ gateways }) => keysOf(gateways)),
+    ...Object.values(presets).flatMap(({ gateways }) => keyNamesOf(gateways)),
     ...Object.values(define).flatMap((agent) => agent.gateway?.keyEnv ?? []),
     ...passed.filter((name) => SECRET_NAME.test(name) || !SETTING.test(env[name] ?? "")),
   ];

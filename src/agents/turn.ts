@@ -5,7 +5,7 @@ import { type Observer, waitBriefly } from "./agent-process.js";
 import { initialize, setModelAndMode } from "./conversation.js";
 import { detailsOf, Fault, faultOf, needsLogin } from "./faults.js";
 import { turnFolders } from "./folders.js";
-import { readLastTurn, usageOf, writeLastTurn } from "./last-turn.js";
+import { readLastTurn, usageOf, withRefused, writeLastTurn } from "./last-turn.js";
 import type { AgentSettings, Launch } from "./launch.js";
 import { type LiveAgent, startLive } from "./live-agent.js";
 import type { PoolEntry } from "./pool.js";
@@ -23,8 +23,6 @@ export interface TurnSettings extends AgentSettings, TurnLimits {
   /** Asked only when there is no sandbox. Without it, everything is allowed. */
   askPermission?: ((request: { title: string }) => Promise<boolean>) | undefined;
 }
-
-const HOSTS_REMEMBERED = 50;
 
 /** Runs one turn on the entry's process, or on one that it starts there. It throws only before any agent is spoken to. */
 export async function runTurn(
@@ -97,12 +95,6 @@ export async function runTurn(
       live.usd = usdAfter;
       refusedHosts.push(...live.process.takeRefused());
       if (!lastTurnFile) return;
-      const refused = [
-        ...refusedEarlier.map((one) => ({ ...one, isNew: one.isNew && !answer })),
-        ...refusedHosts
-          .filter(({ entry }) => !refusedEarlier.some((one) => one.entry === entry))
-          .map((one) => ({ ...one, isNew: true })),
-      ].slice(-HOSTS_REMEMBERED);
       // A turn that is stopped in good order is billed for itself.
       const billed = signal.aborted && answer ? usdAfter : usdBefore;
       writeLastTurn(lastTurnFile, {
@@ -111,7 +103,7 @@ export async function runTurn(
         isNew,
         usdBefore: billed,
         usdAfter,
-        refused,
+        refused: withRefused(refusedEarlier, refusedHosts, answer !== undefined),
       });
     };
     save(usdBefore);

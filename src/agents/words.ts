@@ -1,6 +1,6 @@
 import type { RefusedHost } from "../process/facts.js";
 import { words as networkWords } from "../workspace/network/words.js";
-import { keysOf, type Preset } from "./presets.js";
+import { keyNamesOf, type Preset } from "./presets.js";
 
 const either = (names: string[]) => new Intl.ListFormat("en", { type: "disjunction" }).format(names);
 const minutes = (count: number) => `${count} minute${count === 1 ? "" : "s"}`;
@@ -18,7 +18,7 @@ export const words = {
       : `The program ${program} was not found. Install it, or correct agents.define.${name}.command in the config.`,
   noKey: (name: string, preset: Preset) =>
     `${preset.title} has no model key, and cannot see your own login from inside the sandbox. ` +
-    `Set ${either(keysOf(preset.gateways))} where the-loop is started. ` +
+    `Set ${either(keyNamesOf(preset.gateways))} where the-loop is started. ` +
     `If your provider uses other variables, list them in agents.define.${name}.passEnv.`,
   gatewayUnset: (name: string, variable: string) =>
     `${variable} is not set. Set it where the-loop is started, or correct agents.define.${name}.gateway.`,

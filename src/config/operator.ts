@@ -2,12 +2,13 @@ import { existsSync } from "node:fs";
 import { userInfo } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { agentOf } from "../agents/definition.js";
-import { keysOf, presetNames } from "../agents/presets.js";
+import { keyNamesOf } from "../agents/presets.js";
 import { LoopError } from "../errors.js";
 import { parseHostPattern } from "../hosts.js";
 import { keywordFor } from "../reading/commands.js";
 import { kindIn } from "../source-kinds.js";
 import { isRestricted } from "../workspace/sandbox/spec.js";
+import { unknownAgents } from "./agent-names.js";
 import { suggestion } from "./keys.js";
 import { keepConfiguredKeywords, shippedTriggerProblems } from "./loops/config-problems.js";
 import { shippedLoops } from "./loops/shipped.js";
@@ -140,19 +141,12 @@ function* keywordProblems({ routing }: OperatorConfig): Iterable<Problem> {
 }
 
 function* agentProblems({ agents }: OperatorConfig): Iterable<Problem> {
-  const known = [...presetNames, ...Object.keys(agents.define)];
   const uses = [
     { path: ["agents", "default"], name: agents.default },
     { path: ["agents", "critic"], name: agents.critic },
     ...Object.entries(agents.stages).map(([stage, name]) => ({ path: ["agents", "stages", stage], name })),
   ];
-  for (const { path, name } of uses) {
-    if (name === null || known.includes(name)) continue;
-    yield {
-      path,
-      message: `names ${name}, which is no preset and is not under agents.define. ${suggestion(name, known)}`,
-    };
-  }
+  yield* unknownAgents(uses, agents.define);
   for (const stage of Object.keys(agents.stages).filter((stage) => !stages(shippedLoops()).includes(stage))) {
     yield {
       path: ["agents", "stages", stage],
@@ -189,7 +183,7 @@ function* networkProblems(config: OperatorConfig): Iterable<Problem> {
     const message = "must be a host such as example.com, *.example.com or 10.0.0.5:8080, with no https:// and no path";
     if (!parseHostPattern(entry)) yield { path: ["sandbox", "allowedDomains", at], message };
   }
-  const keys = agentsInUse(config).flatMap((name) => keysOf(agentOf(name, agents.define).gateways));
+  const keys = agentsInUse(config).flatMap((name) => keyNamesOf(agentOf(name, agents.define).gateways));
   for (const name of sandbox.passEnv.filter((name) => keys.includes(name))) {
     const message = `would hand the model key ${name} to the tests, which the agent writes. Remove it: the agent gets a stand-in by itself`;
     yield { path: ["sandbox", "passEnv"], message };

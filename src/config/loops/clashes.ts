@@ -1,11 +1,10 @@
 import { isDeepStrictEqual } from "node:util";
-import { presetNames } from "../../agents/presets.js";
 import { isInner, isOfferedIn } from "../../process/catalog.js";
 import type { Loop } from "../../process/loop.js";
 import { oneLine } from "../../reading/characters.js";
 import { CONTROL_KEYWORDS } from "../../reading/commands.js";
 import { isRestricted } from "../../workspace/sandbox/spec.js";
-import { suggestion } from "../keys.js";
+import { unknownAgents } from "../agent-names.js";
 import type { OperatorConfig } from "../operator-schema.js";
 import type { Problem } from "../parse.js";
 
@@ -31,19 +30,14 @@ export function* ownLoopProblems(loop: Loop, others: Loop[], { agents }: Operato
   if (loop.isDefault) yield { path: ["default"], message: "is for a shipped loop. Remove it" };
   if (isInner(loop)) yield { path: ["armedOn"], message: "can list ticket and pull-request. Remove inner" };
 
-  const known = [...presetNames, ...Object.keys(agents.define)];
-  const used = loop.nodes.flatMap(({ id, agent, panel }) => [
-    { agent, path: ["steps", { id }, "use"] },
-    ...(panel?.reviewers ?? []).map(({ name, agent }) => ({
-      agent,
-      path: ["steps", { id }, "reviewers", name, "use"],
+  const uses = loop.nodes.flatMap(({ id, agent, panel }) => [
+    { name: agent, path: ["steps", { id }, "use"] },
+    ...(panel?.reviewers ?? []).map((one) => ({
+      name: one.agent,
+      path: ["steps", { id }, "reviewers", one.name, "use"],
     })),
   ]);
-  for (const { agent, path } of used) {
-    if (!agent || known.includes(agent)) continue;
-    const message = `names ${agent}, which is no preset and is not under agents.define. ${suggestion(agent, known)}`;
-    yield { path, message };
-  }
+  yield* unknownAgents(uses, agents.define);
 }
 
 /** The paths lead from the loop's `on`, or to its `may`. */
