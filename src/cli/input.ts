@@ -2,10 +2,11 @@ import { createReadStream } from "node:fs";
 import { LoopError, messageOf } from "../errors.js";
 import { LONGEST_COMMENT } from "../reading/own-words.js";
 import { say } from "./output.js";
+import { words } from "./words.js";
 
 /** A comment or a ticket's text, from a file, or from standard input for `-`. */
 export async function readText(file: string): Promise<string> {
-  if (file === "-" && process.stdin.isTTY) say("Type the text, then press Ctrl-D on a line of its own.");
+  if (file === "-" && process.stdin.isTTY) say(words.typeText);
   const chunks: Buffer[] = [];
   let size = 0;
   try {
@@ -15,9 +16,9 @@ export async function readText(file: string): Promise<string> {
       if (size > LONGEST_COMMENT) break;
     }
   } catch (cause) {
-    throw new LoopError("misuse", `Cannot read ${file}: ${messageOf(cause)}. Check the path.`, { cause });
+    throw new LoopError("misuse", words.unreadable(file, messageOf(cause)), { cause });
   }
-  if (size > LONGEST_COMMENT) throw new LoopError("misuse", "The text is over the 256 KB limit. Shorten it.");
+  if (size > LONGEST_COMMENT) throw new LoopError("misuse", words.longText);
   return new TextDecoder().decode(Buffer.concat(chunks));
 }
 
@@ -27,5 +28,4 @@ export function filled(value: string, complaint: string): string {
   return value;
 }
 
-export const reasonOf = (options: { reason: string }): string =>
-  filled(options.reason, 'The reason is empty. Say why, for the record: --reason "a one-line fix".');
+export const reasonOf = (options: { reason: string }): string => filled(options.reason, words.emptyReason);

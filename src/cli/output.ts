@@ -18,9 +18,17 @@ export const plain = (text: string): string =>
 /** The same, on one line. */
 export const oneLine = (text: string): string => plain(text.replace(/\s+/g, " ").trim());
 
+/** The same, cut to `most` characters. */
+export function shortened(text: string, most: number): string {
+  const characters = [...oneLine(text)];
+  return characters.length > most ? `${characters.slice(0, most - 1).join("")}…` : characters.join("");
+}
+
 /** Styles text for `print` or `say`, which drop the style anywhere but on a terminal. */
 export const paint = (style: Style, text: string): string =>
   text && styleText(style, text, { validateStream: false }).replace(/\p{Cc}(?=\[\d+m)/gu, MARK);
+
+export const headings = (...names: string[]): string[] => names.map((name) => paint("dim", name));
 
 export const widthOf = (text: string): number => text.replace(STYLES, "").length;
 
@@ -54,10 +62,6 @@ export function columns(rows: string[][]): string {
   const pad = (cell: string, at: number) => cell + " ".repeat((widths[at] ?? 0) - widthOf(cell));
   return rows.map((row) => row.map(pad).join("  ").trimEnd()).join("\n");
 }
-
-/** A word as it would be typed in a shell. */
-export const quoted = (word: string): string =>
-  /^[\w@%+=:,./-][\w@%+=:,./#-]*$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 
 export const isInteractive = (): boolean => Boolean(process.stdin.isTTY && process.stderr.isTTY);
 

@@ -1,9 +1,9 @@
+import { agentNames } from "../agents/definition.js";
 import { agentProblem } from "../agents/launch.js";
-import { presetNames } from "../agents/presets.js";
 import type { OperatorConfig } from "../config/operator.js";
 import { openSandbox } from "../config/sandbox.js";
 import { LoopError } from "../errors.js";
-import { git } from "./git.js";
+import { git, gitSays } from "./git.js";
 import { words } from "./words.js";
 
 interface Machine {
@@ -12,11 +12,11 @@ interface Machine {
 }
 
 /** Refuses anything but a git repository with a commit, and says whether it has uncommitted changes. */
-export function checkRepository(dir: string): { isDirty: boolean } {
-  if (!git(dir, ["rev-parse", "--git-dir"]).ok) throw new LoopError("misuse", words.noRepository(dir));
-  if (!git(dir, ["rev-parse", "--verify", "HEAD"]).ok) throw new LoopError("misuse", words.noCommit(dir));
+export async function checkRepository(dir: string): Promise<{ isDirty: boolean }> {
+  await git(dir, ["rev-parse", "--git-dir"], (said) => words.noRepository(dir, said));
+  await git(dir, ["rev-parse", "--verify", "HEAD"], () => words.noCommit(dir));
   // The repository's config is read from the working tree, so it need not be committed.
-  return { isDirty: git(dir, ["status", "--porcelain", "--", ":/", ":(top,exclude).the-loop"]).output !== "" };
+  return { isDirty: Boolean(await gitSays(dir, "status", "--porcelain", "--", ":/", ":(top,exclude).the-loop")) };
 }
 
 export async function workingSandbox({ config, home }: Machine) {
@@ -30,6 +30,5 @@ export async function workingSandbox({ config, home }: Machine) {
 export async function checkAgent(machine: Machine, name: string): Promise<void> {
   const { define } = machine.config.agents;
   const problem = agentProblem(name, { env: process.env, define, sandbox: await workingSandbox(machine) });
-  const isKnown = [...presetNames, ...Object.keys(define)].includes(name);
-  if (problem) throw new LoopError(isKnown ? "refused" : "misuse", problem);
+  if (problem) throw new LoopError(agentNames(define).includes(name) ? "refused" : "misuse", problem);
 }

@@ -1,8 +1,9 @@
 import { stringify } from "yaml";
 import type { RepoConfig } from "../process/facts.js";
+import { shellWord } from "../shell-word.js";
 import { detectSuites } from "./suites/detect.js";
 import type { Repository } from "./suites/project.js";
-import { type Suite, shellWord } from "./suites/suite.js";
+import type { Suite } from "./suites/suite.js";
 
 type Commands = RepoConfig["commands"];
 

@@ -36,6 +36,14 @@ test("--config works before and after the command", async () => {
   }
 });
 
+test("a repository that git refuses is refused with git's reason", async () => {
+  const box = scratch();
+  const cwd = box.repo();
+  write(cwd, { ".git/config": "[core" });
+  const { code, stderr } = await theLoop(box).cli(["run", "Task"], { cwd });
+  expect([code, stderr]).toEqual([2, expect.stringContaining("bad config line")]);
+});
+
 test("a store that cannot be read is one clear error", async () => {
   const box = scratch();
   write(box.home, { "store.db": "not a database, but long enough to be read as one".repeat(100) });

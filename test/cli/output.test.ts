@@ -1,8 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { columns, forStream, paint, plain, quoted } from "../../src/cli/output.js";
+import { columns, forStream, paint, plain, shortened } from "../../src/cli/output.js";
 import { annotations, checkText } from "../../src/cli/show/check-report.js";
 import { readable } from "../../src/cli/show/markdown.js";
+import { shellWord } from "../../src/shell-word.js";
 
 const terminal = { isTTY: true, hasColors: () => true };
 const pipe = { isTTY: false };
@@ -45,7 +46,7 @@ test("columns line up by what is seen, not by its styling", () => {
 });
 
 test("a word to copy is quoted when a shell would split it", () => {
-  expect(["local:shop#1", "#1", "it's here"].map(quoted)).toEqual(["local:shop#1", "'#1'", "'it'\\''s here'"]);
+  expect(["local:shop#1", "#1", "it's here"].map(shellWord)).toEqual(["local:shop#1", "'#1'", "'it'\\''s here'"]);
 });
 
 test("a comment is shown as on the page, without markers or markup", () => {
@@ -88,4 +89,8 @@ test("an annotation is one line on its file, and nodes past the pointer get none
     "::warning title=issue-1 design::odd",
   ]);
   expect(forStream(pipe, checkText(report(nodes)))).not.toMatch(/^\s*::/m);
+});
+
+test("a long text is cut between characters", () => {
+  expect([shortened("a\n🚀🚀🚀", 4), shortened("a 🚀🚀", 4)]).toEqual(["a 🚀…", "a 🚀🚀"]);
 });

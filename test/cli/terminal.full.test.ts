@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { stripVTControlCharacters } from "node:util";
 import { expect, onTestFinished, test } from "vitest";
-import { quoted } from "../../src/cli/output.js";
+import { shellWord } from "../../src/shell-word.js";
 import { theLoop } from "../support/daemon.js";
 import { built, scratch, until, write } from "../support/scratch.js";
 import { scriptedAgent } from "../support/scripted-agent.js";
@@ -11,7 +11,7 @@ const [DOWN, ENTER, CTRL_C] = ["\u001b[B", "\r", "\u0003"];
 
 /** Runs a command on a real terminal, which util-linux's `script` provides. */
 function onTerminal(box, args, cwd = box.root) {
-  const command = `stty cols 200 rows 50; exec ${[process.execPath, built("cli.js"), ...args].map(quoted).join(" ")}`;
+  const command = `stty cols 200 rows 50; exec ${[process.execPath, built("cli.js"), ...args].map(shellWord).join(" ")}`;
   const env = { ...box.env, TERM: "xterm", TMPDIR: box.root };
   const child = spawn("script", ["-qec", command, "/dev/null"], { cwd, env });
   onTestFinished(() => void child.kill());

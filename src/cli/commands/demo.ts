@@ -25,7 +25,7 @@ export default async function demo(options: Options & { loop: string; agent?: st
   const loop = chooseLoop(options.loop, ["work-item", "plan", "adhoc"]);
   const isAsked = isInteractive() && !options.yes;
   const settings = agent ? await realSettings(agent, options.config) : scriptedSettings(isAsked);
-  const { path, home, env } = createDemoHome(settings, Boolean(agent));
+  const { path, home, env } = await createDemoHome(settings, Boolean(agent));
   const interrupt = interruption();
   const askPermission = isInteractive() ? permissionAsker(interrupt) : undefined;
 

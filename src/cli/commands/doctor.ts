@@ -9,6 +9,7 @@ import { detectSuites } from "../../config/suites/detect.js";
 import { LoopError, messageOf } from "../../errors.js";
 import type { Loop } from "../../process/loop.js";
 import { databaseWarning } from "../../server/database-warning.js";
+import { workTreeOf } from "../git.js";
 import type { Options } from "../options.js";
 import { printResult } from "../output.js";
 import {
@@ -25,7 +26,7 @@ import {
 } from "../setup/checks.js";
 import { ignoredConfigChecks } from "../setup/ignored-config.js";
 import { installChecks, networkChecks } from "../setup/network.js";
-import { filesIn, repoConfigIn, rootOf } from "../setup/repository.js";
+import { filesIn, repoConfigIn } from "../setup/repository.js";
 import { tryTests } from "../setup/try-tests.js";
 import { words } from "../setup/words.js";
 
@@ -77,7 +78,7 @@ async function examineRepository(
   loops: Loop[],
   canRun: boolean,
 ): Promise<Check[]> {
-  const root = await rootOf(options.repo).catch((error) => (options.repoGiven ? Promise.reject(error) : null));
+  const root = await workTreeOf(options.repo).catch((error) => (options.repoGiven ? Promise.reject(error) : null));
   if (!root) return [check("tests", "skip", words.outsideRepository)];
   let own: ReturnType<typeof repoConfigIn>;
   try {

@@ -12,6 +12,7 @@ import { setupInputsOf } from "../../config/suites/setup-inputs.js";
 import type { Suite } from "../../config/suites/suite.js";
 import { keywordFor } from "../../reading/commands.js";
 import { adapterOf, kindOf } from "../../trackers/adapters.js";
+import { gitSays, workTreeOf } from "../git.js";
 import { catalogFor } from "../loops.js";
 import type { Options } from "../options.js";
 import { paint, plain, printResult } from "../output.js";
@@ -34,13 +35,13 @@ import { type FoundForge, findForge, findLogin } from "../setup/find-forge.js";
 import { ignoredConfigChecks } from "../setup/ignored-config.js";
 import { chooseRegistries, installChecks, missingHosts, networkChecks } from "../setup/network.js";
 import { withFindings } from "../setup/operator-file.js";
-import { filesIn, gitSays, guessUnittest, repoConfigIn, rootOf } from "../setup/repository.js";
+import { filesIn, guessUnittest, repoConfigIn } from "../setup/repository.js";
 import { suiteChecks } from "../setup/suite-checks.js";
 import { OPERATOR_FILE, words } from "../setup/words.js";
 
 export default async function init(options: Options & { yes?: boolean }): Promise<void> {
   const ask = asker(options.yes ?? false);
-  const root = await rootOf(options.repo);
+  const root = await workTreeOf(options.repo);
   const file = configFileOf(process.env, options.config);
   const isNew = !existsSync(file);
   const text = isNew ? OPERATOR_FILE : readConfigFile(file);
@@ -91,7 +92,7 @@ export default async function init(options: Options & { yes?: boolean }): Promis
   ];
   const next = [
     ...(failures(checks) ? [words.next.fix] : []),
-    ...(forge && (await gitSays("-C", root, "status", "--porcelain", "--ignored", "--", ".the-loop"))
+    ...(forge && (await gitSays(root, "status", "--porcelain", "--ignored", "--", ".the-loop"))
       ? [words.next.commit]
       : []),
     ...(forge ? [words.next.start, whatToComment(config, forge)] : [words.next.local]),

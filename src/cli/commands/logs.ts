@@ -5,6 +5,7 @@ import { interruption } from "../interruption.js";
 import type { Options } from "../options.js";
 import { forStream, print, printJsonList, say } from "../output.js";
 import { type Entry, entryText } from "../show/journal.js";
+import { words } from "../words.js";
 
 const LOOK_EVERY_MS = 250;
 
@@ -31,6 +32,6 @@ export default function logs(options: Options & { follow?: boolean }, item: stri
       previous = entry;
     }
     if (previous) print();
-    else say(`No agent has worked on ${workItem} yet.`);
+    else say(words.noTranscript(workItem));
   });
 }

@@ -3,12 +3,12 @@ import { withConnection } from "../connection.js";
 import { filled, readText } from "../input.js";
 import type { Options } from "../options.js";
 import { printResult, say } from "../output.js";
-import { howTo } from "../words.js";
+import { howTo, words } from "../words.js";
 
 export default async function create(options: Options & { body?: string; bodyFile?: string }, title: string) {
-  filled(title, 'The title is empty. Say what is wanted: the-loop new "Add a dark theme".');
+  filled(title, words.emptyTitle);
   if (options.body !== undefined && options.bodyFile !== undefined) {
-    throw new LoopError("misuse", "Give the ticket's text with --body or with --body-file, not both.");
+    throw new LoopError("misuse", words.twoBodies);
   }
   const body = options.bodyFile === undefined ? options.body : await readText(options.bodyFile);
   await withConnection(options, async ({ operations, config }) => {

@@ -30,11 +30,11 @@ async function checkMachine(connection: Connection, agent: string): Promise<void
   if (problem) throw new LoopError("refused", problem);
 }
 
-export default function run(options: RunOptions, given: string): Promise<number> {
+export default async function run(options: RunOptions, given: string): Promise<number> {
   const task = filled(given, words.emptyTask).trim();
   const loop = loopIn(catalogFor(options), options.loop);
   if (!loop.armedOn.includes("ticket")) throw new LoopError("misuse", words.notOnTickets(options.loop));
-  const { isDirty } = checkRepository(options.repo);
+  const { isDirty } = await checkRepository(options.repo);
   const interrupt = interruption();
   const askPermission = isInteractive() ? permissionAsker(interrupt) : undefined;
 

@@ -7,11 +7,11 @@ import { LoopError } from "../../errors.js";
 import type { Started } from "../../server/daemon.js";
 import { boundedFile, createLog, logFile } from "../../server/log.js";
 import { errorOf, type Problem, problemOf } from "../../server/problem.js";
+import { daemonWords } from "../daemon-words.js";
 import { interruption } from "../interruption.js";
 import type { Options } from "../options.js";
 import { columns, paint, plain, printResult, say, warn } from "../output.js";
 import { logText } from "../show/journal.js";
-import { words } from "../words.js";
 
 /** Set for the process that `--detach` leaves running. */
 const DETACHED = "THE_LOOP_DETACHED";
@@ -23,7 +23,7 @@ function announce(options: Options, { warnings, ...started }: Started, log?: str
   printResult(options, { running: true, ...started }, () => {
     const rows = Object.entries({ Dashboard: started.link, Webhooks: started.webhookUrl, Log: log });
     const given = rows.flatMap(([name, value]) => (value ? [[paint("dim", name), value]] : []));
-    return `the-loop is running, with pid ${started.pid}.\n${columns(given)}`;
+    return `${daemonWords.running(started.pid)}\n${columns(given)}`;
   });
 }
 
@@ -74,8 +74,7 @@ async function detach(options: Options, home: string) {
   });
   closeSync(log);
   const [outcome] = (await Promise.race([once(child, "message"), once(child, "disconnect")])) as [Outcome?];
-  if (!outcome)
-    throw new LoopError("refused", `The daemon ended before it could serve. Its last words are in ${file}.`);
+  if (!outcome) throw new LoopError("refused", daemonWords.endedEarly(file));
   if ("problem" in outcome) throw errorOf(outcome.problem);
   if (child.connected) child.disconnect();
   child.unref();
@@ -89,6 +88,6 @@ export default function start(options: Options & { detach?: boolean }): Promise<
   if (!process.stderr.isTTY) return serve(options, process.stderr, (started) => announce(options, started));
   return serve(options, { write: (line) => say(logText(line)) }, (started) => {
     announce(options, started);
-    say(words.foreground);
+    say(daemonWords.foreground);
   });
 }

@@ -1,69 +1,17 @@
-import type { Stats } from "../../engine/stats/view.js";
 import { LoopError } from "../../errors.js";
 import { withConnection } from "../connection.js";
 import type { Options } from "../options.js";
-import { columns, oneLine, paint, printResult } from "../output.js";
+import { printResult } from "../output.js";
+import { statsText } from "../show/stats.js";
+import { words } from "../words.js";
 
-type Figures = Stats["total"];
-
-const BAR_WIDTH = 20;
-const STEPS_SHOWN = 10;
-
-function time(seconds: number): string {
-  const [unit, size] = seconds >= 172_800 ? ["d", 86_400] : seconds >= 3600 ? ["h", 3600] : ["min", 60];
-  return seconds < 60 ? `${seconds} s` : `${(seconds / size).toFixed(1)} ${unit}`;
-}
-
-function cost({ merged, usdPerMerged, usdIsPartial }: Figures): string {
-  if (usdPerMerged === null) return merged > 0 ? "unknown" : "-";
-  return `${usdIsPartial ? "≥ " : ""}$${usdPerMerged.toFixed(2)}`;
-}
-
-const row = (figures: Figures & { name: string }) => [
-  oneLine(figures.name),
-  String(figures.started),
-  figures.mergedShare === null ? "-" : `${figures.merged} (${Math.round(100 * figures.mergedShare)}%)`,
-  time(figures.agentSeconds),
-  time(figures.waitingSeconds),
-  figures.turnsPerMerged?.toFixed(1) ?? "-",
-  cost(figures),
-];
-
-const heads = (...names: string[]) => names.map((name) => paint("dim", name));
-
-function report({ since, total, loops, repos, sentBack }: Stats): string {
-  if (total.started === 0) return `No work item has been started since ${since.slice(0, 10)}.`;
-  const names = ["STARTED", "MERGED", "AGENT", "WAITING", "TURNS/MERGE", "COST/MERGE"];
-  const figures = columns([
-    heads("LOOP", ...names),
-    ...loops.map(row),
-    [],
-    heads("REPOSITORY", ...names),
-    ...repos.map(row),
-    [],
-    row({ ...total, name: "all" }),
-  ]);
-  const most = sentBack[0]?.times ?? 1;
-  const steps = sentBack
-    .slice(0, STEPS_SHOWN)
-    .map(({ loop, node, times, visits }) => [
-      node,
-      loop,
-      String(visits),
-      `${paint("yellow", "█".repeat(Math.ceil((BAR_WIDTH * times) / most)))} ${times}`,
-    ]);
-  const back = steps.length ? columns([heads("STEP", "LOOP", "VISITS", "SENT WORK BACK"), ...steps]) : null;
-  return [`Work items started since ${since.slice(0, 10)}`, figures, back ?? "No step has sent work back."].join(
-    "\n\n",
-  );
-}
+const MOST_DAYS = 3660;
 
 export default function stats(options: Options & { days: string }, repo?: string): Promise<void> {
   const days = Number(options.days);
-  if (!Number.isInteger(days) || days < 1 || days > 3660)
-    throw new LoopError("misuse", "--days takes a whole number from 1 to 3660.");
+  if (!Number.isInteger(days) || days < 1 || days > MOST_DAYS) throw new LoopError("misuse", words.notDays(MOST_DAYS));
   return withConnection(options, async ({ operations }) => {
     const figures = await operations.stats({ days, repo });
-    printResult(options, figures, () => report(figures));
+    printResult(options, figures, () => statsText(figures));
   });
 }

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { homeOf } from "../../config/operator.js";
 import { findHolder } from "../../server/lock.js";
+import { daemonWords } from "../daemon-words.js";
 import type { Options } from "../options.js";
 import { printResult, warn } from "../output.js";
 
@@ -13,7 +14,7 @@ export default async function stop(options: Options): Promise<void> {
   // Looked up twice: a process that has just taken the lock may not yet have deleted a dead daemon's pid.
   if (holder?.daemon) await sleep(50);
   if (!holder?.daemon || !isThere())
-    return printResult(options, { running: false, stopped: false, pid: null }, () => "the-loop is not running.");
+    return printResult(options, { running: false, stopped: false, pid: null }, () => daemonWords.notRunning);
 
   const { pid } = holder;
   async function end(signal: NodeJS.Signals) {
@@ -22,8 +23,8 @@ export default async function stop(options: Options): Promise<void> {
     return false;
   }
   if (!(await end("SIGTERM"))) {
-    warn("The daemon did not stop when asked, so it is killed. That loses nothing.");
-    if (!(await end("SIGKILL"))) throw new Error(`The daemon, pid ${pid}, cannot be ended.`);
+    warn(daemonWords.killed);
+    if (!(await end("SIGKILL"))) throw new Error(daemonWords.cannotEnd(pid));
   }
-  printResult(options, { running: false, stopped: true, pid }, () => `Stopped the-loop, pid ${pid}.`);
+  printResult(options, { running: false, stopped: true, pid }, () => daemonWords.stopped(pid));
 }

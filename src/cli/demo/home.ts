@@ -2,9 +2,9 @@ import { mkdirSync, mkdtempSync, realpathSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { LoopError } from "../../errors.js";
 import { git } from "../git.js";
 import { SHOP } from "./shop.js";
+import { demoWords } from "./words.js";
 
 /** How long the scripted agent lingers on each step when someone is watching. */
 const PACE_MS = 350;
@@ -19,7 +19,7 @@ export function scriptedSettings(isWatched: boolean) {
  * Makes the demo's repository, and a home of its own with these settings. `keepsEnvironment` passes on the operator's
  * environment, since a real agent needs its key or login.
  */
-export function createDemoHome(settings: object, keepsEnvironment: boolean) {
+export async function createDemoHome(settings: object, keepsEnvironment: boolean) {
   const root = realpathSync(mkdtempSync(join(tmpdir(), "the-loop-demo-")));
   const [path, home] = [join(root, "shop"), join(root, "the-loop")];
   const scratch = {
@@ -36,14 +36,10 @@ export function createDemoHome(settings: object, keepsEnvironment: boolean) {
     mkdirSync(dirname(file), { recursive: true });
     writeFileSync(file, text);
   }
-  for (const args of [
-    ["init", "--initial-branch=main"],
-    ["add", "--all"],
-    ["commit", "--message=Open the shop"],
-  ]) {
-    const { ok, output } = git(path, args, scratch);
-    if (!ok) throw new LoopError("refused", `git could not make the demo's repository: ${output}`);
-  }
+  const inShop = (...args: string[]) => git(path, args, demoWords.noRepository, scratch);
+  await inShop("init", "--initial-branch=main");
+  await inShop("add", "--all");
+  await inShop("commit", "--message=Open the shop");
   const env = { ...(keepsEnvironment ? process.env : scratch), THE_LOOP_HOME: home, THE_LOOP_CLI_CONFIG: undefined };
   return { path, home, env };
 }

@@ -1,5 +1,6 @@
 import type { ItemDetail } from "../../engine/views.js";
-import { columns, paint, quoted } from "../output.js";
+import { shellWord } from "../../shell-word.js";
+import { columns, paint } from "../output.js";
 import { statusAndNodeText } from "../show/item.js";
 import { typed } from "../words.js";
 import { TICKET } from "./shop.js";
@@ -24,12 +25,14 @@ export const demoWords = {
         : []),
     ].join("\n"),
 
+  noRepository: (said: string) => `git could not make the demo's repository: ${said}`,
+
   checking: `${paint("dim", "$")} ${paint("bold", "the-loop check --recompute")}`,
 
   closing: (path: string, branch: string) =>
     [
       `The change is on the branch ${paint("bold", branch)}. To see it:`,
-      typed(`git -C ${quoted(path)} diff main ${branch} -- src test`),
+      typed(`git -C ${shellWord(path)} diff main ${branch} -- src test`),
       "To use it in a repository of your own:",
       typed("the-loop init"),
       typed('the-loop run "<task>"'),

@@ -1,13 +1,10 @@
 import type { JournalEvent } from "../../engine/views.js";
-import { oneLine, paint } from "../output.js";
+import { paint, shortened } from "../output.js";
 
 const LONGEST = 200;
 const MOST_FINDINGS = 5;
 
-function brief(value: unknown): string {
-  const text = oneLine(String(value));
-  return text.length > LONGEST ? `${text.slice(0, LONGEST)}…` : text;
-}
+const brief = (value: unknown): string => shortened(String(value), LONGEST);
 
 function blocked({ messages }: JournalEvent): string {
   const all = [messages].flat();

@@ -1,7 +1,7 @@
 import type { Operations } from "../../engine/ports/operations.js";
 import type { ItemDetail, JournalEvent } from "../../engine/views.js";
 import { unlessUnknown } from "../../errors.js";
-import { oneLine, paint } from "../output.js";
+import { paint, shortened } from "../output.js";
 import { continues, type Entry } from "../show/journal.js";
 import { readable } from "../show/markdown.js";
 import { indented, widthFor } from "../show/wrap.js";
@@ -46,7 +46,7 @@ export async function createNarrator(operations: Operations, workItem: string) {
     }
     endSpeech();
     if (entry.kind === "message" || entry.kind === "thought") speech = { ...entry };
-    else if (entry.kind === "tool") statusLine.say(paint("dim", `  › ${oneLine(entry.text).slice(0, LONGEST_LINE)}`));
+    else if (entry.kind === "tool") statusLine.say(paint("dim", `  › ${shortened(entry.text, LONGEST_LINE)}`));
   }
 
   function tellEvent(event: JournalEvent) {

@@ -7,9 +7,10 @@ import { isAuthorized, teamsAmong } from "../../reading/authors.js";
 import { adapterOf, type Kind, kindOf } from "../../trackers/adapters.js";
 import { createSources } from "../../trackers/sources.js";
 import type { Sandbox } from "../../workspace/sandbox.js";
+import { gitSays } from "../git.js";
 import { columns, paint, plain } from "../output.js";
+import { words as cliWords } from "../words.js";
 import { whoIsAuthorized } from "./people.js";
-import { gitSays } from "./repository.js";
 import { words } from "./words.js";
 
 export interface Check {
@@ -21,7 +22,7 @@ export interface Check {
 
 export const check = (name: string, status: Check["status"], message: string): Check => ({ name, status, message });
 
-const verdict = (name: string, problem: string | null, fine: string): Check =>
+const failOn = (name: string, problem: string | null, fine: string): Check =>
   check(name, problem ? "fail" : "ok", problem ?? fine);
 
 export const failures = (checks: Check[]): number => checks.filter(({ status }) => status === "fail").length;
@@ -44,20 +45,20 @@ export const sandboxOf = (config: OperatorConfig): Sandbox =>
 const LEAST_GIT = "2.38";
 
 export async function gitCheck(): Promise<Check> {
-  const version = (await gitSays("--version"))?.match(/\d+\.\d+(\.\d+)?/)?.[0];
-  if (!version) return check("git", "fail", words.noGit);
+  const version = (await gitSays("/", "--version"))?.match(/\d+\.\d+(\.\d+)?/)?.[0];
+  if (!version) return check("git", "fail", cliWords.noGit);
   const isOld = version.localeCompare(LEAST_GIT, "en", { numeric: true }) < 0;
-  return verdict("git", isOld ? words.oldGit(version, LEAST_GIT) : null, version);
+  return failOn("git", isOld ? words.oldGit(version, LEAST_GIT) : null, version);
 }
 
 export async function sandboxCheck(sandbox: Sandbox): Promise<Check> {
   if (sandbox.kind === "none") return check("sandbox", "warn", words.noSandbox);
-  return verdict("sandbox", await sandbox.problem(), sandbox.kind);
+  return failOn("sandbox", await sandbox.problem(), sandbox.kind);
 }
 
 export function agentChecks(config: OperatorConfig, sandbox: Sandbox): Check[] {
   const settings = { env: process.env, sandbox, define: config.agents.define };
-  return agentsInUse(config).map((name) => verdict("agent", agentProblem(name, settings), words.agentFound(name)));
+  return agentsInUse(config).map((name) => failOn("agent", agentProblem(name, settings), words.agentFound(name)));
 }
 
 export function variableChecks({ webhooks, repos, trackers, notifications, database }: OperatorConfig): Check[] {
@@ -68,9 +69,7 @@ export function variableChecks({ webhooks, repos, trackers, notifications, datab
     ["database.urlEnv", database.urlEnv],
   ]);
   return [...needed].flatMap(([key, variable]) =>
-    variable
-      ? [verdict("secret", process.env[variable] ? null : words.unset(variable, key), `${variable} is set`)]
-      : [],
+    variable ? [failOn("secret", process.env[variable] ? null : words.unset(variable, key), `${variable} is set`)] : [],
   );
 }
 

@@ -2,8 +2,8 @@ import { type OperatorConfig, secretEnvNames } from "../../config/operator.js";
 import type { SiteSettings } from "../../trackers/adapter.js";
 import { ASKED_FOR, adapterOf, KINDS, type Kind, kindOf } from "../../trackers/adapters.js";
 import { createSources, repoOfUrl } from "../../trackers/sources.js";
+import { gitSays } from "../git.js";
 import type { Ask } from "./ask.js";
-import { gitSays } from "./repository.js";
 import { words } from "./words.js";
 
 export interface FoundForge {
@@ -18,7 +18,7 @@ export async function findForge(
   config: OperatorConfig,
   ask: Ask,
 ): Promise<FoundForge | { local: string }> {
-  const origin = await gitSays("-C", root, "remote", "get-url", "origin");
+  const origin = await gitSays(root, "remote", "get-url", "origin");
   if (!origin) return { local: words.noRemote };
   const known = repoOfUrl(config.trackers, origin);
   if (known) return { kind: kindOf(known.repo), repo: known.repo, settings: {} };
@@ -85,7 +85,7 @@ export async function findLogin(
   const { kind, repo, settings } = forge;
   const trackers = { ...config.trackers, [kind]: { ...config.trackers[kind], ...settings, app: undefined } };
   const noTokens = { ...process.env, ...Object.fromEntries(secretEnvNames(config).map((name) => [name, undefined])) };
-  const own = await adapterOf(kind).ownLogin?.(trackers[kind], noTokens, (key) => gitSays("-C", root, "config", key));
+  const own = await adapterOf(kind).ownLogin?.(trackers[kind], noTokens, (key) => gitSays(root, "config", key));
   if (own) return own;
 
   const access = await createSources(

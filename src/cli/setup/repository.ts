@@ -1,49 +1,26 @@
-import { execFile } from "node:child_process";
 import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { promisify } from "node:util";
 import { readConfigFile } from "../../config/parse.js";
 import { parseRepoConfig, REPO_CONFIG_FILE } from "../../config/repo.js";
 import type { Repository } from "../../config/suites/project.js";
-import { LoopError } from "../../errors.js";
 import type { RepoConfig } from "../../process/facts.js";
 import type { Loop } from "../../process/loop.js";
-import { words } from "./words.js";
-
-const run = promisify(execFile);
-
-/** What git prints, or null if it fails. */
-export const gitSays = (...args: string[]): Promise<string | null> =>
-  run("git", args).then(
-    ({ stdout }) => stdout.trim(),
-    () => null,
-  );
-
-export async function rootOf(dir: string): Promise<string> {
-  try {
-    return (await run("git", ["-C", dir, "rev-parse", "--show-toplevel"])).stdout.trim();
-  } catch (error) {
-    const { code, stderr = "" } = error as { code?: unknown; stderr?: string };
-    if (code === "ENOENT") throw new LoopError("refused", words.noGit);
-    throw new LoopError("misuse", words.notRepository(dir, stderr.trim()));
-  }
-}
+import { git, gitSays } from "../git.js";
 
 /** A working tree's files, which need not be committed yet. */
 export async function filesIn(root: string): Promise<Repository> {
-  const listing = ["-C", root, "ls-files", "-z", "--cached", "--others", "--exclude-standard", "--deduplicate"];
-  const { stdout } = await run("git", listing, { maxBuffer: Number.POSITIVE_INFINITY });
+  const listing = await git(root, ["ls-files", "-z", "--cached", "--others", "--exclude-standard", "--deduplicate"]);
   const entry = async (path: string) => [path, await readFile(join(root, path), "utf8").catch(() => null)];
   return {
-    paths: stdout.split("\0").filter((path) => path && existsSync(join(root, path))),
+    paths: listing.split("\0").filter((path) => path && existsSync(join(root, path))),
     read: async (paths) => Object.fromEntries(await Promise.all(paths.map(entry))),
   };
 }
 
 /** unittest needs no project file, so only its tests give it away. It does not look into a folder that is no package. */
 export async function guessUnittest(root: string): Promise<string | null> {
-  const found = await gitSays("-C", root, "grep", "-lE", "^(import|from) unittest", "--", ":(glob)**/test*.py");
+  const found = await gitSays(root, "grep", "-lE", "^(import|from) unittest", "--", ":(glob)**/test*.py");
   const [folder, ...others] = new Set(found?.split("\n").map(dirname));
   return folder && !others.length && /^[\w./-]+$/.test(folder) ? `python3 -m unittest discover -s ${folder}` : null;
 }

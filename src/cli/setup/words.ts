@@ -1,5 +1,6 @@
 import { REPO_CONFIG_FILE } from "../../config/repo.js";
 import type { LeftOut } from "../../config/suites/suite.js";
+import type { Person } from "../../engine/ports/feed.js";
 
 export const OPERATOR_FILE = `# Your settings for the-loop. \`the-loop doctor\` checks them, and a running daemon picks up a change.
 # Secrets never go here: a key that ends in Env names an environment variable.
@@ -37,6 +38,14 @@ const LEFT_OUT: Record<LeftOut["why"], string> = {
   "second-build": "as a second build of the same folder",
 };
 
+const PEOPLE_SHOWN = 20;
+
+const entries = (kind: string, people: Person[]) =>
+  people
+    .slice(0, PEOPLE_SHOWN)
+    .map(({ id, name }) => `\n  - ${kind}:${id}   # ${name}`)
+    .join("");
+
 /** What `init` and `doctor` say. */
 export const words = {
   ask: {
@@ -53,10 +62,7 @@ export const words = {
     cancelled: "Stopped. Nothing was written.",
   },
 
-  noGit: "git is not installed. Install it with `sudo apt install git`, or on macOS `xcode-select --install`.",
   oldGit: (version: string, least: string) => `git ${version} is too old. Install ${least} or later.`,
-  notRepository: (dir: string, said: string) =>
-    `${dir} is not a git repository (${said}). Go to one, name one with --repo, or run \`git init\`.`,
   outsideRepository: "Run this in a repository to try its config and tests too.",
 
   noRemote: "There is no remote called origin, so tickets here are local.",
@@ -69,6 +75,15 @@ export const words = {
   ownToken: (login: string) =>
     `the-loop posts as ${login}, and also takes commands from ${login}.\nIf that is a bot, put your own login in its place in routing.authorizedUsers.\nIf it is you, you get no notifications of its posts, and cannot give a required review on its pull requests. A bot account's token avoids both.`,
   nobody: (repo: string) => `Nobody may give commands on ${repo}. Add your login to routing.authorizedUsers.`,
+  ids: {
+    known: (kind: string, { id, name }: Person) => `${kind}:${id} is ${name}`,
+    notAnId: (kind: string, given: string, found: Person[]) =>
+      `${kind}:${given} in routing.authorizedUsers is nobody's id, so it authorizes nobody. ${
+        found.length > 0 ? `Write the one that you mean:${entries(kind, found)}` : "Nobody has such a name either."
+      }`,
+    nobody: (kind: string, source: string, found: Person[]) =>
+      `Nobody may give commands on ${source}. Add your id to routing.authorizedUsers:${entries(kind, found)}\nIf you are not listed, add ${kind}:YOURNAME and run the-loop doctor again.`,
+  },
   unset: (variable: string, key: string) =>
     `${variable} is not set. Set it where the-loop is started, or change ${key}.`,
 

@@ -34,7 +34,7 @@ function nodeText(node: NodeReport, width: number): string {
   return `${head} ${messages.map((text) => text.replaceAll("\n", margin)).join(`${margin.slice(0, -2)}- `)}`.trimEnd();
 }
 
-function verdict(report: CheckReport): string {
+function headline(report: CheckReport): string {
   if (report.ok) return paint("green", "ok");
   const names = (nodes: NodeReport[]) => nodes.map(({ node }) => oneLine(node)).join(", ");
   if (isBlocked(report)) return paint("red", `blocked at ${names(blockers(report))}`);
@@ -48,7 +48,7 @@ export function checkText(report: CheckReport, brief = false): string {
     : report.nodes;
   const width = Math.max(0, ...nodes.map(({ node }) => node.length));
   const where = paint("dim", oneLine(`${report.loop}, at ${report.currentNode}`));
-  const head = `${paint("bold", oneLine(report.workItem))}: ${verdict(report)}  ${where}`;
+  const head = `${paint("bold", oneLine(report.workItem))}: ${headline(report)}  ${where}`;
   return [head, ...nodes.map((node) => nodeText(node, width))].join("\n");
 }
 

@@ -1,6 +1,7 @@
 import type { Item, ItemDetail, ThreadComment } from "../../engine/views.js";
 import { costText } from "../../process/words/status-comment.js";
 import { columns, oneLine, paint } from "../output.js";
+import { timeText } from "./journal.js";
 import { readable } from "./markdown.js";
 import { indented } from "./wrap.js";
 
@@ -79,5 +80,5 @@ export const progressText = (item: ItemDetail): string =>
 
 export function commentText(comment: ThreadComment, width: number): string {
   const author = comment.own ? paint("cyan", "the-loop") : paint("bold", oneLine(comment.author ?? "a deleted user"));
-  return `${author} ${paint("dim", comment.at.replace(/\.\d+/, ""))}\n${indented(readable(comment.body, width - 2), "  ")}`;
+  return `${author} ${timeText(comment.at)}\n${indented(readable(comment.body, width - 2), "  ")}`;
 }

@@ -1,14 +1,15 @@
 import type { JournalEvent, Transcript } from "../../engine/views.js";
-import { oneLine, paint, plain } from "../output.js";
+import { oneLine, paint, plain, shortened } from "../output.js";
 
 export type Entry = Transcript["entries"][number];
 
 const LONGEST_VALUE = 160;
 
-function valueText(value: unknown): string {
-  const text = oneLine(typeof value === "string" && /^\S+$/.test(value) ? value : JSON.stringify(value));
-  return text.length > LONGEST_VALUE ? `${text.slice(0, LONGEST_VALUE)}…` : text;
-}
+const valueText = (value: unknown): string =>
+  shortened(typeof value === "string" && /^\S+$/.test(value) ? value : JSON.stringify(value), LONGEST_VALUE);
+
+/** To the second. */
+export const timeText = (at: string): string => paint("dim", at.replace(/\.\d+/, ""));
 
 const fieldsText = (details: object): string[] =>
   Object.entries(details).flatMap(([name, value]) =>
@@ -16,7 +17,7 @@ const fieldsText = (details: object): string[] =>
   );
 
 export const eventText = ({ id: _, at, ref, type, ...details }: JournalEvent): string =>
-  [paint("dim", at.replace(/\.\d+/, "")), oneLine(ref), paint("bold", type), ...fieldsText(details)].join(" ");
+  [timeText(at), oneLine(ref), paint("bold", type), ...fieldsText(details)].join(" ");
 
 /** A line of the daemon's JSON log, for a person who is watching. Trouble is shown whole, since it ends with its fix. */
 export function logText(line: string): string {
@@ -39,5 +40,5 @@ export function entryText(previous: Entry | undefined, entry: Entry): string {
   if (continues(previous, entry)) return text;
   const lead = previous ? "\n" : "";
   if (entry.kind !== "prompt") return `${lead}${paint("cyan", `[${entry.kind}]`)} ${text}`;
-  return `${lead}${lead}${paint("bold", `── ${entry.node}`)} ${paint("dim", entry.at.replace(/\.\d+/, ""))}\n${paint("cyan", "[prompt]")} ${text}`;
+  return `${lead}${lead}${paint("bold", `── ${entry.node}`)} ${timeText(entry.at)}\n${paint("cyan", "[prompt]")} ${text}`;
 }

@@ -1,8 +1,9 @@
 import { posix } from "node:path";
+import { shellWord } from "../../shell-word.js";
 import { javascript } from "./javascript.js";
 import { jsonIn, type Project, sampleFolder, tomlTable } from "./project.js";
 import { python } from "./python.js";
-import { type Language, shellWord, type Tool } from "./suite.js";
+import type { Language, Tool } from "./suite.js";
 
 const always = () => true;
 

@@ -1,6 +1,7 @@
 import { posix } from "node:path";
+import { shellWord } from "../../shell-word.js";
 import { type Project, sampleFolder, sampleProjectFolder, tomlTable, upwards } from "./project.js";
-import { type Language, type Suite, shellWord } from "./suite.js";
+import type { Language, Suite } from "./suite.js";
 
 const REQUIREMENTS = /^((dev|test)[-_])?requirements([-_/](dev|tests?|testing|local))?\.txt$/;
 const SETTINGS = ["pyproject.toml", "setup.py", "setup.cfg", "tox.ini"];

@@ -57,8 +57,12 @@ const cargo: SetUp = async (test, project, isInstalled) => {
 };
 
 const SET_UPS: Partial<Record<Tool, SetUp>> = {
-  ...{ npm: javascript, pnpm: javascript, yarn: javascript },
-  ...{ pip: python, uv: python, poetry: python },
+  npm: javascript,
+  pnpm: javascript,
+  yarn: javascript,
+  pip: python,
+  uv: python,
+  poetry: python,
   cargo,
   go: (_, __, isInstalled) =>
     isInstalled("gotestsum") ? { test: `gotestsum --junitfile ${FILE} -- ./...`, report: FILE } : null,

@@ -63,7 +63,3 @@ export interface Language {
   /** Its tests are projects of their own, so one under `tests/` is no fixture. */
   testsAreProjects?: boolean;
 }
-
-/** Text as one word of a shell command. */
-export const shellWord = (text: string): string =>
-  /^[\w./@+-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;

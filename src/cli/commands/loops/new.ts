@@ -12,9 +12,9 @@ import { LoopError } from "../../../errors.js";
 import { compileLoop } from "../../../process/compile/compile.js";
 import { loopIn } from "../../loops.js";
 import type { Options } from "../../options.js";
-import { plain, printResult } from "../../output.js";
+import { printResult } from "../../output.js";
 import { writeConfig } from "../../setup/files.js";
-import { typed } from "../../words.js";
+import { words } from "../../words.js";
 
 /** What only one loop can have. */
 const NOT_COPIED = ["alias", "command", "default", "on"];
@@ -48,21 +48,15 @@ export default async function create(options: Options & { from?: string }, name:
     : readFileSync(asset("loops/new/starting-point.yaml"), "utf8").replaceAll("NAME", () => name);
 
   const misspelt = stepFormSchema.shape.name.safeParse(name).error?.issues[0]?.message;
-  if (misspelt) throw new LoopError("misuse", `A loop's name ${misspelt}.`);
+  if (misspelt) throw new LoopError("misuse", words.notLoopName(misspelt));
   const [taken] = ownLoopProblems(
     compileLoop({ version: 2, name, steps: [] }, filesOf(file)).loop,
     catalog.loops,
     config,
   );
   if (taken) throw new LoopError("misuse", `${taken.message}.`);
-  if (existsSync(file)) throw new LoopError("misuse", `${file} exists. Edit it, or choose another name.`);
+  if (existsSync(file)) throw new LoopError("misuse", words.loopExists(file));
 
   writeConfig(file, "loop", text, []);
-  printResult(options, { name, file }, () =>
-    [
-      plain(`Wrote ${file}. Edit it, and then:`),
-      typed("the-loop loops validate"),
-      typed(`the-loop loops try ${name}`),
-    ].join("\n"),
-  );
+  printResult(options, { name, file }, () => words.wroteLoop(name, file));
 }

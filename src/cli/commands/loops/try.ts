@@ -60,7 +60,7 @@ export default async function tryLoop(options: Options & { fail?: string }, name
     return asks.kind === "approval" ? "approved" : "done";
   }
 
-  const { path, home, env } = createDemoHome({ sandbox: { kind: "none" } }, false);
+  const { path, home, env } = await createDemoHome({ sandbox: { kind: "none" } }, false);
   const settings = { config: loadConfig(env).config, catalog: { ...catalog, loops }, problems: [] };
   say(words.opening);
   const { signal } = interruption();

@@ -3,6 +3,7 @@ import { loadCatalog, loopFilesIn, loopsDirOf } from "../../../config/loops/cata
 import { homeOf, loadConfig } from "../../../config/operator.js";
 import type { Options } from "../../options.js";
 import { plain, printResult } from "../../output.js";
+import { words } from "../../words.js";
 
 export default async function validate(options: Options, given?: string): Promise<number> {
   const { config } = loadConfig(process.env, options.config);
@@ -13,8 +14,8 @@ export default async function validate(options: Options, given?: string): Promis
   const catalog = loadCatalog(config, [...own.filter((file) => !files.includes(file)), ...files]);
   const mistakes = files.flatMap((file) => catalog.mistakes[file] ?? []);
   printResult(options, { ok: mistakes.length === 0, files, mistakes }, () => {
-    if (files.length === 0) return plain(`There is no loop in ${dir}. \`the-loop loops new <name>\` writes one.`);
-    return plain(files.flatMap((file) => catalog.mistakes[file] ?? `${file} is valid.`).join("\n"));
+    if (files.length === 0) return plain(words.noOwnLoops(dir));
+    return plain(files.flatMap((file) => catalog.mistakes[file] ?? words.validLoop(file)).join("\n"));
   });
   return mistakes.length > 0 ? 2 : 0;
 }
