@@ -182,3 +182,22 @@ test("a reviewer who gets the thread is told that the author's side of it is lef
   expect(promptWith("alice:\nWhy a map?")).toMatch(/Why a map\?.*The author's answers are left out/s);
   expect(promptWith("")).not.toContain("answers are left out");
 });
+
+test("a request with a long report, a long document and many findings still fits in a comment", () => {
+  const steps = [
+    { id: "build", agent: "Build.", produces: "plan.md" },
+    { id: "review", reviewers: { correctness: "Break it." } },
+    { id: "approval", ask: "Ready?" },
+  ];
+  const { loop } = compileLoop({ version: 2, name: "plan", steps }, {});
+  const long = "Many words. ".repeat(4000);
+  const item = story({ loops: [...shippedLoops().filter((it) => it !== loadLoop("plan")), loop] })
+    .agent("build", { write: { [at("plan.md")]: "Plan.", "app.js": "code" }, say: long })
+    .agent("review/correctness", finds(...Array.from({ length: 15 }, (_, line) => ({ ...MINOR, line, text: long }))))
+    .hold("record")
+    .say("the-loop plan");
+  const shown = { changes: [], moreChanges: 0, files: [{ path: at("plan.md"), url: null, text: long }] };
+  const { lastPost } = item.result("record", { type: "recorded", tip: item.state.branch.tip, shown, changed: [] });
+  expect(lastPost).toMatch(/^### Approval needed.*plan\.md.*the-loop's record.*Reply `approved`/s);
+  expect(lastPost.length).toBeLessThan(65_000);
+});

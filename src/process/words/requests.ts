@@ -21,6 +21,7 @@ Success criteria:
 
 /** A forge takes 65,536 characters, and the markers and the last line need some. */
 const LONGEST_REQUEST = 62_000;
+const LONGEST_FILES = 36_000;
 
 const REOPENED = {
   check: "a check failed on the pull request",
@@ -33,46 +34,62 @@ export function request(draft: StepDraft): string {
   const { gate, state, node } = draft;
   if (gate.kind === "selection") return checklist(draft);
   if (gate.kind === "goal") return GOAL_REQUEST;
-  const report = reportToShow(draft);
-  const files = gate.shown?.files ?? [];
-  const { hasWork } = state.branch;
-  const pull = state.pullRequest.current;
-  const open = pull?.state === "open" ? pull : null;
-  const where = open
-    ? ` in pull request ${pullLink(draft.state.ref, open)}`
-    : state.branch.pushed
-      ? ` on ${code(state.branch.pushedInstead ?? draft.branchInfo.branch)}`
-      : "";
   const cautions = cautionsOf(state);
-  const hasEvidence = gate.again || state.tests.last || state.reviews.length > 0 || cautions.length > 0;
-  const body = paragraphs(
-    gate.kind === "review" ? "### Ready for your review" : `### Approval needed: \`${node.id}\``,
-    state.pullRequest.reopenedBy &&
-      `I ask again because ${REOPENED[state.pullRequest.reopenedBy]}, and the agent has worked on that. Earlier answers no longer count.`,
-    gate.again && "The branch moved since I last asked, so earlier answers no longer count.",
-    gate.kind === "approval" && node.description?.replace(/^A person approves/, "Please review"),
-    node.when && `This gate applies because the change touches ${codes(node.when)}.`,
-    draft.byHand
-      ? `Under review: the files in the operator's checkout, as they stand now (snapshot ${short(draft.tip.commit)}).`
-      : hasWork
-        ? `Under review: commit ${short(draft.tip.commit)}${where}.`
-        : `No ${gate.shown?.files.length ? "code" : "file"} was changed, as of commit ${short(draft.tip.commit)}.`,
+  const report = reportToShow(draft);
+  const opening = paragraphs(
+    whatIsAsked(draft),
+    underReview(draft),
     cautions.length > 0 &&
       `**Read the ${cautions.length > 1 ? `${cautions.length} cautions` : "caution"} below before you answer.**`,
     report && quotation(report, 20_000),
-    ...files.map(file),
+  );
+  const hasEvidence = gate.again || state.tests.last || state.reviews.length > 0 || cautions.length > 0;
+  const evidence = paragraphs(
     draft.atLastGate ? `**the-loop's record**\n\n${account(draft)}` : hasEvidence && bullets(evidenceLines(draft)),
   );
+  const files = gate.shown?.files ?? [];
+  const roomForFiles = Math.min(LONGEST_FILES, LONGEST_REQUEST - opening.length - evidence.length);
+  const body = paragraphs(opening, ...files.map((one) => file(one, Math.floor(roomForFiles / files.length))), evidence);
+
   const needed = neededAt(node, gate);
   const cautioned = new Set(cautions.flatMap(({ paths }) => paths));
   return paragraphs(
     body,
     (draft.atLastGate || node.when) && gate.shown && changeList(gate.shown, cautioned, LONGEST_REQUEST - body.length),
     needed && quorumWords.needs(needed),
-    gate.kind === "review"
-      ? `Reply \`done\` to finish${open ? ", or merge the pull request" : ""}. Any other reply goes to the agent as more work.`
-      : `Reply \`approved\`, or \`changes requested\` with what to change${open ? ", or review the pull request" : ""}. Any other reply goes to the agent as a question.`,
+    howToAnswer(draft),
   );
+}
+
+function whatIsAsked({ gate, node, state: { pullRequest } }: StepDraft): string {
+  return paragraphs(
+    gate.kind === "review" ? "### Ready for your review" : `### Approval needed: \`${node.id}\``,
+    pullRequest.reopenedBy &&
+      `I ask again because ${REOPENED[pullRequest.reopenedBy]}, and the agent has worked on that. Earlier answers no longer count.`,
+    gate.again && "The branch moved since I last asked, so earlier answers no longer count.",
+    gate.kind === "approval" && node.description?.replace(/^A person approves/, "Please review"),
+    node.when && `This gate applies because the change touches ${codes(node.when)}.`,
+  );
+}
+
+function underReview(draft: StepDraft): string {
+  const { ref, branch, pullRequest } = draft.state;
+  const commit = short(draft.tip.commit);
+  const pull = pullRequest.current;
+  if (draft.byHand)
+    return `Under review: the files in the operator's checkout, as they stand now (snapshot ${commit}).`;
+  if (!branch.hasWork)
+    return `No ${draft.gate.shown?.files.length ? "code" : "file"} was changed, as of commit ${commit}.`;
+  if (pull?.state === "open") return `Under review: commit ${commit} in pull request ${pullLink(ref, pull)}.`;
+  const where = branch.pushed ? ` on ${code(branch.pushedInstead ?? draft.branchInfo.branch)}` : "";
+  return `Under review: commit ${commit}${where}.`;
+}
+
+function howToAnswer({ gate, state }: StepDraft): string {
+  const hasPull = state.pullRequest.current?.state === "open";
+  return gate.kind === "review"
+    ? `Reply \`done\` to finish${hasPull ? ", or merge the pull request" : ""}. Any other reply goes to the agent as more work.`
+    : `Reply \`approved\`, or \`changes requested\` with what to change${hasPull ? ", or review the pull request" : ""}. Any other reply goes to the agent as a question.`;
 }
 
 /** Someone who is asked about the code for the first time needs the whole change, and after that what is new. */
@@ -83,9 +100,9 @@ function reportToShow({ state: { agent, pullRequest, position }, node, gate, atL
   return agent.isReportPosted ? null : agent.report;
 }
 
-function file({ path, url, text }: Shown["files"][number], _at: number, all: Shown["files"]): string {
+function file({ path, url, text }: Shown["files"][number], room: number): string {
   const name = url ? `[${code(path)}](${url})` : code(path);
   return text === null
     ? `Read ${name}.`
-    : paragraphs(`${name}:`, quotation(text.replace(/^\uFEFF?---\r?\n.*?\n---\s*\n/s, ""), 36_000 / all.length));
+    : paragraphs(`${name}:`, quotation(text.replace(/^\uFEFF?---\r?\n.*?\n---\s*\n/s, ""), room));
 }
