@@ -2,10 +2,10 @@ import { LoopError } from "../errors.js";
 import { type Keywords, readCommand } from "../reading/commands.js";
 import { readGoal } from "../reading/goal.js";
 import { isOwn } from "../reading/markers.js";
+import { reasons } from "../reading/reasons.js";
 import { readAdhocReply, readApproval } from "../reading/verdicts.js";
 import { defaultLoop } from "./catalog.js";
-import type { Loop } from "./loop.js";
-import { findNode } from "./loop.js";
+import { findNode, type Loop } from "./loop.js";
 import type { Rules } from "./rules.js";
 import { readSelection } from "./skips.js";
 
@@ -24,12 +24,12 @@ const readers: Record<string, (body: string, keywords: Keywords, loop: Loop) => 
   review: readAdhocReply,
   "phase-selection": (body, keywords, loop) => {
     if (readCommand(body, keywords).reading !== "execute") {
-      return { reading: "waiting", why: "Only the execute command signs the selection." };
+      return { reading: "waiting", why: reasons.notSigned };
     }
     const { skips, refused, optIns } = readSelection(loop, body);
     return {
       reading: "selected",
-      why: "The execute command signs the selection.",
+      why: reasons.signed,
       skips: [...skips.keys()],
       refused,
       optIns,
@@ -37,9 +37,7 @@ const readers: Record<string, (body: string, keywords: Keywords, loop: Loop) => 
   },
   "goal-definition": (body) => {
     const goal = readGoal(body);
-    return goal
-      ? { reading: "defined", why: "It states a goal and at least one success criterion.", ...goal }
-      : { reading: "waiting", why: 'It needs a "Goal", and "Success criteria" followed by a list.' };
+    return goal ? { reading: "defined", why: reasons.goal, ...goal } : { reading: "waiting", why: reasons.noGoal };
   },
 };
 
@@ -49,15 +47,12 @@ export function explain(
   body: string,
   at?: string,
 ): Explanation {
-  const gate =
-    loops.flatMap((loop) => findNode(loop, at ?? null) ?? []).some(({ gate }) => gate === "approval") &&
-    !Object.hasOwn(readers, at ?? "")
-      ? "approval"
-      : at;
+  const isApprovalGate = loops.some((loop) => findNode(loop, at ?? null)?.gate === "approval");
+  const gate = isApprovalGate && !Object.hasOwn(readers, at ?? "") ? "approval" : at;
   if (gate !== undefined && !Object.hasOwn(readers, gate)) {
     throw new LoopError("misuse", `"${at}" is not a gate. Use one of: ${Object.keys(readers).join(", ")}.`);
   }
-  if (isOwn(body)) return { reading: "own", why: "It carries the-loop's marker, so it is dropped unread." };
+  if (isOwn(body)) return { reading: "own", why: reasons.own };
   const { reading, why } = readCommand(body, keywords);
   return readers[gate ?? ""]?.(body, keywords, defaultLoop(loops)) ?? { reading, why };
 }

@@ -15,7 +15,7 @@ import { advance, allowPaths, claim, declareSkips, force, startByHand } from "./
 import { checksFailed, conflicted, pullChanged, ticketChanged } from "./walking/on-pull-request.js";
 import { takeResult } from "./walking/on-result.js";
 import { hearTrigger } from "./walking/on-trigger.js";
-import { notices } from "./words/notices.js";
+import { whyEscalated } from "./words/causes.js";
 import { statusComment } from "./words/status-comment.js";
 
 export type Step = Pick<StepDraft, "state" | "events" | "effects" | "cancelled" | "messages" | "said">;
@@ -37,7 +37,7 @@ export function step(rules: Rules, state: ItemState, input: Input): Step {
     if (key === state.posted.statusComment.key) draft.state.posted.statusComment.key = null;
     draft.abandon();
     draft.emit("step.failed", { input: input.type, error: messageOf(error) });
-    escalate(draft, notices.ownFault, [messageOf(error)]);
+    escalate(draft, whyEscalated.ownFault, [messageOf(error)]);
   }
   const { events, effects, cancelled, messages, said } = draft;
   return { state: draft.state, events, effects, cancelled, messages, said };

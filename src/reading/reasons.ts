@@ -14,6 +14,12 @@ export const reasons = {
   moreThanYes: 'The yes has other words beside it, which could be an objection. To approve, reply "approved".',
   qualified: (words: string) => `The approval is put in doubt by "${words}". To approve, reply "approved" by itself.`,
 
+  own: "It carries the-loop's marker, so it is dropped unread.",
+  signed: "The execute command signs the selection.",
+  notSigned: "Only the execute command signs the selection.",
+  goal: "It states a goal and at least one success criterion.",
+  noGoal: 'It needs a "Goal", and "Success criteria" followed by a list.',
+
   done: "The reply declares completion, and the rest is filler or pleasantries.",
   noCompletion: 'The reply does not declare completion, so it goes to the agent. To finish, reply "done".',
   moreThanCompletion:

@@ -11,7 +11,7 @@ import {
   recordFeedback,
 } from "./answers.js";
 import { enforcesBoundariesFrom, lintArtifacts, validateArtifacts } from "./artifacts.js";
-import { blockOn, type ExitHook, type HookInput, pass, skip, type Verdict, wait } from "./hook.js";
+import { blockOn, type ExitHook, type HookInput, type HookResult, pass, skip, wait } from "./hook.js";
 
 const verifyTests: ExitHook = ({ tests }) => {
   switch (tests.result) {
@@ -66,21 +66,21 @@ export const exitHooks: Record<string, ExitHookEntry> = {
 };
 
 /** Runs a node's exit chain up to its first block or wait. Nothing but skips is a skip, never a pass. */
-export function runExitChain(input: HookInput): Verdict {
+export function runExitChain(input: HookInput): HookResult {
   let chain = skip();
   for (const call of input.node.exit) {
-    let verdict: Verdict;
+    let result: HookResult;
     try {
-      verdict = exitHooks[call.hook]?.judge(input, call.with, chain.outcome) ?? blockOn([`unknown hook ${call.hook}`]);
+      result = exitHooks[call.hook]?.judge(input, call.with) ?? blockOn([`unknown hook ${call.hook}`]);
     } catch (error) {
-      verdict = blockOn([messageOf(error)]);
+      result = blockOn([messageOf(error)]);
     }
-    if (verdict.status === "block" || verdict.status === "wait") return verdict;
+    if (result.status === "block" || result.status === "wait") return result;
     chain = {
       ...chain,
-      ...verdict,
-      status: chain.status === "pass" ? "pass" : verdict.status,
-      messages: [...chain.messages, ...verdict.messages],
+      ...result,
+      status: chain.status === "pass" ? "pass" : result.status,
+      messages: [...chain.messages, ...result.messages],
     };
   }
   return chain;

@@ -21,7 +21,7 @@ export interface HookInput {
   replies: Reply[];
 }
 
-export interface Verdict {
+export interface HookResult {
   status: "pass" | "block" | "wait" | "skip";
   messages: string[];
   outcome?: string;
@@ -36,10 +36,11 @@ export interface Verdict {
   logEntries?: LogEntry[];
 }
 
-/** `outcome` is what the chain has named so far. */
-export type ExitHook = (input: HookInput, params: HookParams, outcome: string | undefined) => Verdict;
+export type Failure = Pick<HookResult, "messages" | "output" | "onBaseToo">;
 
-export const pass = (outcome?: string): Verdict => ({ status: "pass", messages: [], ...(outcome && { outcome }) });
-export const skip = (...messages: string[]): Verdict => ({ status: "skip", messages });
-export const wait = (message: string): Verdict => ({ status: "wait", messages: [message] });
-export const blockOn = (messages: string[]): Verdict => (messages.length ? { status: "block", messages } : pass());
+export type ExitHook = (input: HookInput, params: HookParams) => HookResult;
+
+export const pass = (outcome?: string): HookResult => ({ status: "pass", messages: [], ...(outcome && { outcome }) });
+export const skip = (...messages: string[]): HookResult => ({ status: "skip", messages });
+export const wait = (message: string): HookResult => ({ status: "wait", messages: [message] });
+export const blockOn = (messages: string[]): HookResult => (messages.length ? { status: "block", messages } : pass());

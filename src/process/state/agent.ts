@@ -22,7 +22,10 @@ export type AgentMessage =
 export type Remark = Extract<AgentMessage, { kind: "remark" }>;
 
 export const remarkOf = ({ by, whole, thread, inline }: Reply): Remark => ({
-  ...{ kind: "remark", by, text: whole, thread },
+  kind: "remark",
+  by,
+  text: whole,
+  thread,
   ...(inline && { inline }),
 });
 

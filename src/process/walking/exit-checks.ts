@@ -1,14 +1,13 @@
 import { filesFor } from "../hooks/artifacts.js";
 import { runExitChain } from "../hooks/exit.js";
-import type { HookInput, Verdict } from "../hooks/hook.js";
+import type { Failure, HookInput } from "../hooks/hook.js";
 import type { ResultOf } from "../inputs.js";
 import { backEdge, reviewedNode } from "../loop.js";
 import type { Reply } from "../state/gate.js";
 import type { Inspection } from "../state/position.js";
 import type { StepDraft } from "../step-draft.js";
+import { whyEscalated } from "../words/causes.js";
 import { findings } from "../words/findings.js";
-import { notices } from "../words/notices.js";
-import { blockersRemain } from "../words/reviews.js";
 import { notePassed } from "./final-checks.js";
 import { escalate } from "./holds.js";
 import { close, leave, nextToRun, nodeRecord, park, returnTo, returnUnchanged, sendBack } from "./pointer.js";
@@ -94,10 +93,10 @@ export function judge(draft: StepDraft): void {
   else if ((node.panel || node.verdict) && sendBackBlockers(draft)) return;
   if (node.panel) return moveOn(draft, "pass");
   if (!state.position.visit.inspection) return inspect(draft);
-  const verdict = runExitChain(hookInputOf(draft));
-  if (verdict.needs === "tests") return runTests(draft);
-  if (verdict.status === "block") return block(draft, verdict);
-  if (verdict.status === "wait") {
+  const chain = runExitChain(hookInputOf(draft));
+  if (chain.needs === "tests") return runTests(draft);
+  if (chain.status === "block") return block(draft, chain);
+  if (chain.status === "wait") {
     draft.go("inner-loops");
     park(draft, "inner-loops");
     state.effects.due.commit = true;
@@ -111,7 +110,7 @@ export function judge(draft: StepDraft): void {
     return block(draft, { messages: [findings.checkFailed(checks.command)], output: checks.output });
   notePassed(draft, commands);
 
-  moveOn(draft, verdict.outcome ?? verdict.status, verdict.caveat);
+  moveOn(draft, chain.outcome ?? chain.status, chain.caveat);
 }
 
 function judgeCommand(draft: StepDraft, command: string): void {
@@ -144,9 +143,7 @@ function moveOn(draft: StepDraft, outcome: string, note?: string): void {
   leave(draft, outcome, note);
 }
 
-type Failure = Pick<Verdict, "messages" | "output" | "onBaseToo">;
-
-function tellOf(draft: StepDraft, { messages, output }: Failure): void {
+function tellAgent(draft: StepDraft, { messages, output }: Failure): void {
   const { agent } = draft.state;
   const others = agent.pending.filter(({ kind }) => kind !== "findings");
   agent.pending = [...others, { kind: "findings", messages, ...(output && { output }) }];
@@ -158,15 +155,15 @@ function recordBlock(draft: StepDraft, { messages }: Failure): void {
 }
 
 /** A node that has no agent of its own failed: the work takes its way back, unless it has failed there too often. */
-export function sendBackFailure(draft: StepDraft, failure: Failure, limit = FAILURES_IN_A_ROW): void {
+export function sendBackFailure(draft: StepDraft, failure: Failure): void {
   const { failures } = draft.state.position;
   const { id } = draft.node;
   const count = (failures[id] ?? 0) + 1;
-  failures[id] = count % limit;
+  failures[id] = count % FAILURES_IN_A_ROW;
   recordBlock(draft, failure);
-  if (count >= limit) return escalate(draft, notices.failedInARow(count), failure.messages, failure);
+  if (count >= FAILURES_IN_A_ROW) return escalate(draft, whyEscalated.failedInARow(count), failure.messages, failure);
   sendBack(draft, failure.messages.join("; "));
-  tellOf(draft, failure);
+  tellAgent(draft, failure);
 }
 
 /** False if the review leaves no blocker open. After the last round a person is asked, whose `resume` allows as many again. */
@@ -184,10 +181,10 @@ function sendBackBlockers(draft: StepDraft): boolean {
   if (author && round !== rounds) {
     close(draft, "failed", messages.join("; ").slice(0, 500));
     returnTo(draft, author.id);
-    tellOf(draft, { messages });
+    tellAgent(draft, { messages });
   } else {
     draft.go("turn");
-    escalate(draft, blockersRemain(round), messages);
+    escalate(draft, whyEscalated.blockersRemain(round), messages);
   }
   return true;
 }
@@ -202,11 +199,10 @@ export function block(draft: StepDraft, failure: Failure): void {
   visit.repeat = text;
   visit.blocks++;
   recordBlock(draft, failure);
-  tellOf(draft, failure);
+  tellAgent(draft, failure);
   draft.go(draft.byHand ? "claim" : "turn");
   state.effects.due.commit ||= draft.byHand;
   if (state.hold) return;
-  if (repeated) escalate(draft, "The same findings came back, and no file had changed.", messages, failure);
-  else if (visit.blocks >= FAILURES_IN_A_ROW)
-    escalate(draft, `The work failed its checks ${visit.blocks} times.`, messages, failure);
+  if (repeated) escalate(draft, whyEscalated.sameFindings, messages, failure);
+  else if (visit.blocks >= FAILURES_IN_A_ROW) escalate(draft, whyEscalated.blocked(visit.blocks), messages, failure);
 }

@@ -2,6 +2,7 @@ import type { ResultOf } from "../inputs.js";
 import { newTests } from "../state/tests.js";
 import { STATE_FILE } from "../state-file.js";
 import type { StepDraft } from "../step-draft.js";
+import { whySentBack } from "../words/causes.js";
 import { history } from "../words/history.js";
 import { notices } from "../words/notices.js";
 import { keepsStatus, movedAfterApproval } from "./commit-status.js";
@@ -18,7 +19,7 @@ export function synced(draft: StepDraft, result: ResultOf<"synced">): void {
   if (result.baseCommit) draft.branchInfo.baseCommit = result.baseCommit;
   if (result.conflict && result.remote) {
     state.branch.toMerge = { commit: result.remote, isBase: false };
-    if (state.gate) sendBack(draft, "someone else's commits conflict with ours");
+    if (state.gate) sendBack(draft, whySentBack.branchConflicts);
   } else if (result.tip.commit !== draft.tip.commit) {
     state.branch.tip = result.tip;
     // By hand, committing the files that were shown changes the commit and nothing else.
@@ -30,7 +31,7 @@ export function synced(draft: StepDraft, result: ResultOf<"synced">): void {
   if (result.leftOut) redo(draft, result.leftOut);
   if (!result.conflictingBase) return;
   state.branch.toMerge = { commit: result.conflictingBase, isBase: true };
-  if (state.gate) sendBack(draft, "the base conflicts with our commits");
+  if (state.gate) sendBack(draft, whySentBack.baseConflicts);
 }
 
 /** The person's version of these files stands, and the agent sees whether its own changes to them are still wanted. */
@@ -38,7 +39,7 @@ function redo(draft: StepDraft, { from, to, paths }: NonNullable<ResultOf<"synce
   const { state } = draft;
   const lost = paths.filter((path) => !path.endsWith(`/${STATE_FILE}`));
   if (lost.length === 0 || state.life !== "live") return;
-  if (state.gate) sendBack(draft, "someone rewrote the branch, and our later changes conflict with that");
+  if (state.gate) sendBack(draft, whySentBack.rewritten);
   else if (draft.isRelay) draft.go("turn");
   state.agent.pending.push({ kind: "findings", messages: lost.map((path) => history.rewritten(path, from, to)) });
 }
@@ -46,9 +47,9 @@ function redo(draft: StepDraft, { from, to, paths }: NonNullable<ResultOf<"synce
 /** A person changed the work, so an open gate no longer shows it. */
 function moved(draft: StepDraft, paths: string[], besidesBase?: string[]): void {
   const { state } = draft;
-  const changed = state.branch.hasWork;
+  const hadWork = state.branch.hasWork;
   workChanged(draft, paths, besidesBase);
-  if (state.gate?.kind === "selection" || state.gate?.kind === "goal") state.branch.hasWork = changed;
+  if (state.gate?.kind === "selection" || state.gate?.kind === "goal") state.branch.hasWork = hadWork;
   else if (state.gate && state.life === "live") {
     state.gate.again ||= state.gate.request !== null;
     askAgain(draft, "retest");
@@ -89,6 +90,6 @@ export function saved(draft: StepDraft, result: ResultOf<"saved">): void {
   state.effects.due.push = true;
   if (state.position.next === "answer" && state.life === "live") {
     workChanged(draft, result.changed);
-    sendBack(draft, "the agent changed files while answering");
+    sendBack(draft, whySentBack.changedWhileAnswering);
   } else moved(draft, result.changed);
 }

@@ -1,8 +1,9 @@
 import { notify, restorePhaseLabel, runEntryChain } from "../hooks/entry.js";
-import type { Verdict } from "../hooks/hook.js";
+import type { Failure } from "../hooks/hook.js";
 import { END, findNode, lastGate } from "../loop.js";
 import type { Hold } from "../state/item.js";
 import type { StepDraft } from "../step-draft.js";
+import { whyHeld } from "../words/causes.js";
 import { escalation } from "../words/notices.js";
 import { enterNode, park } from "./pointer.js";
 
@@ -12,14 +13,12 @@ export function hold(draft: StepDraft, kind: Hold["kind"], why: string): void {
   if (draft.hasPointer) park(draft, kind);
 }
 
-type Failure = Pick<Verdict, "output" | "onBaseToo">;
-
 /** Hands the item to a person. The pointer stays where it is. */
 export function escalate(
   draft: StepDraft,
   why: string,
   details: string[] = [],
-  { output, onBaseToo }: Failure = {},
+  { output, onBaseToo }: Partial<Failure> = {},
 ): void {
   const { state } = draft;
   const node = state.stateFile.currentNode;
@@ -36,7 +35,7 @@ export function escalate(
 export function pause(draft: StepDraft, by: string): void {
   const { awaiting } = draft.state.effects;
   if (awaiting?.type === "turn" && !awaiting.started) draft.abandon();
-  hold(draft, "paused", `Paused by ${by}.`);
+  hold(draft, "paused", whyHeld.paused(by));
 }
 
 export function stop(draft: StepDraft, why: string): void {

@@ -34,8 +34,15 @@ export function hearAnswer(draft: StepDraft, answer: Extract<Order, { type: "ans
   draft.said = { id, author: login ?? "operator", body };
   if (!draft.isLocal) draft.say(notices.mirrored(body, login));
   const reply: Reply = {
-    ...{ id, source: "operator", thread: draft.thread, by: login ? `@${login}` : "operator", at: draft.now },
-    ...{ edited: false, text: remarks, whole: remarks, request },
+    id,
+    source: "operator",
+    thread: draft.thread,
+    by: login ? `@${login}` : "operator",
+    at: draft.now,
+    edited: false,
+    text: remarks,
+    whole: remarks,
+    request,
     ...(AS_REPLY[verdict] && { verdict: AS_REPLY[verdict] }),
   };
   if (verdict === "answered" || !gate) return hear(draft, { ...reply, verdict: "undecided" });

@@ -7,6 +7,7 @@ import type { Said } from "../inputs.js";
 import type { Loop } from "../loop.js";
 import type { Reply } from "../state/gate.js";
 import type { StepDraft } from "../step-draft.js";
+import { whyHeld } from "../words/causes.js";
 import { notices, whyNot } from "../words/notices.js";
 import { arm, canArm } from "./arming.js";
 import { pause, release, resume, stop } from "./holds.js";
@@ -15,9 +16,10 @@ import { keepQuietly } from "./quiet-remarks.js";
 import { reworkRefusedPush } from "./refused-push.js";
 
 /** What became of a command, or the reason why it does not apply. */
-type Outcome = "armed" | "reply" | "handed-to-graph" | "paused" | "resumed" | "stopped" | "cleaned" | { not: string };
+type CommandResult =
+  "armed" | "reply" | "handed-to-graph" | "paused" | "resumed" | "stopped" | "cleaned" | { not: string };
 
-export function obey(draft: StepDraft, command: GivenCommand, reply: Reply, said: Said): Outcome {
+export function obey(draft: StepDraft, command: GivenCommand, reply: Reply, said: Said): CommandResult {
   const { reading: name, rest } = command;
   const { hasCode, hasQuote } = ownWords(reply.text);
   // A quote may be the task itself. Beside any other command it is only what the person is answering.
@@ -28,16 +30,16 @@ export function obey(draft: StepDraft, command: GivenCommand, reply: Reply, said
     ownText(reply.text).includes(IMAGE) ||
     (hasQuote && !isControl(name));
   const words = saysMore ? reply.whole : "";
-  const outcome = isControl(name) ? control(draft, name, words, reply, said) : armIn(draft, name, words, reply, said);
-  const effect = typeof outcome === "string" ? outcome : "not-applicable";
+  const result = isControl(name) ? control(draft, name, words, reply, said) : armIn(draft, name, words, reply, said);
+  const effect = typeof result === "string" ? result : "not-applicable";
   draft.events.unshift({ type: "control.command", command: name, by: reply.by, effect });
-  if (typeof outcome !== "string") draft.say(notices.notApplicable(draft, name, outcome.not), reply.thread);
-  else if (saysMore && !["armed", "reply"].includes(outcome))
+  if (typeof result !== "string") draft.say(notices.notApplicable(draft, name, result.not), reply.thread);
+  else if (saysMore && !["armed", "reply"].includes(result))
     keepQuietly(draft, reply, name === "resume" && draft.atReviewer ? { answers: "" } : undefined);
-  return outcome;
+  return result;
 }
 
-function control(draft: StepDraft, name: ControlCommand, words: string, reply: Reply, said: Said): Outcome {
+function control(draft: StepDraft, name: ControlCommand, words: string, reply: Reply, said: Said): CommandResult {
   const { state } = draft;
   const live = state.life === "live" && state.hold?.kind !== "stopped";
   switch (name) {
@@ -66,18 +68,18 @@ function control(draft: StepDraft, name: ControlCommand, words: string, reply: R
       return "resumed";
     case "stop":
       if (!live) return { not: whyNot.status(draft) };
-      stop(draft, `Stopped by ${reply.by}.`);
+      stop(draft, whyHeld.stopped(reply.by));
       return "stopped";
     case "cleanup":
       if (!state.branch.info && !live) draft.emit("graph.skipped", { reason: "no-spec-dir" });
       if (!live && (!state.branch.info || state.branch.checkoutReleased)) return { not: whyNot.noCheckout };
-      if (live) stop(draft, `Cleaned up by ${reply.by}.`);
+      if (live) stop(draft, whyHeld.cleanedUp(reply.by));
       release(draft);
       return "cleaned";
   }
 }
 
-function armIn(draft: StepDraft, command: string, words: string, reply: Reply, said: Said): Outcome {
+function armIn(draft: StepDraft, command: string, words: string, reply: Reply, said: Said): CommandResult {
   const { state, rules } = draft;
   const ticket = said.ticket ?? state.ticket;
   if (!ticket) return { not: whyNot.noTicket };

@@ -5,6 +5,8 @@ import { remarkOf } from "../state/agent.js";
 import type { Reply } from "../state/gate.js";
 import type { StepDraft } from "../step-draft.js";
 import { pullThread } from "../thread.js";
+import { whyEscalated, whyHeld, whySentBack } from "../words/causes.js";
+import { short } from "../words/markdown.js";
 import { notices } from "../words/notices.js";
 import { escalate, release, stop } from "./holds.js";
 import { leave, returnTo, sendBack } from "./pointer.js";
@@ -37,7 +39,7 @@ function reopen(draft: StepDraft, cause: "review" | "comment" | "check" | "confl
   if (cause === "check" || cause === "conflict") draft.state.pullRequest.reopenedBy = cause;
   const back = backEdge(draft.loop, lastId);
   if (complete && back) returnTo(draft, back.to);
-  else sendBack(draft, `reopened by a ${cause}`);
+  else sendBack(draft, whySentBack.reopened(cause));
   if (wasShown) allowReturn(draft.state, origin);
   draft.state.branch.mayHaveMoved = true;
 }
@@ -64,9 +66,7 @@ export function checksFailed(draft: StepDraft, head: string, failed: FailedCheck
   reopen(draft, "check");
   state.agent.pending.push(...untold.map((check) => ({ kind: "check", check }) as const));
   if (sendsBack && state.pullRequest.failedChecks.fixes++ >= FIXES_IN_A_ROW) {
-    escalate(draft, `The pull request's checks still fail after ${FIXES_IN_A_ROW} fixes in a row.`, names, {
-      output: untold[0]?.log,
-    });
+    escalate(draft, whyEscalated.checksStillFail(FIXES_IN_A_ROW), names, { output: untold[0]?.log });
   }
 }
 
@@ -94,7 +94,7 @@ export function pullChanged(draft: StepDraft, pull: Pull): void {
   if (pull.state === "merged") merged(draft, pull);
   if (pull.state === "closed" && before.state === "open" && (state.life === "live" || state.life === "complete")) {
     draft.emit("pull.closed", { number: pull.number });
-    stop(draft, "Its pull request was closed.");
+    stop(draft, whyHeld.pullClosed);
     draft.say(notices.pullClosed(draft), draft.ownThread);
   }
 }
@@ -103,14 +103,11 @@ function merged(draft: StepDraft, pull: Pull): void {
   const { state } = draft;
   draft.emit("pull.merged", { number: pull.number, by: pull.mergedBy });
   const shown = state.life === "live" && draft.atLastGate && (state.gate?.request || pull.head === draft.tip.commit);
-  if (
-    !mergedUnapproved(draft, pull) &&
-    shown &&
-    draft.isAuthorized(pull.mergedBy, pullThread(state.ref, pull.number))
-  ) {
+  const lacksApprovals = mergedUnapproved(draft, pull);
+  if (shown && !lacksApprovals && draft.isAuthorized(pull.mergedBy, pullThread(state.ref, pull.number))) {
     draft.abandon();
     const outcome = edgeTo(draft.loop, draft.node.id, "done") ? "done" : "approved";
-    leave(draft, outcome, `merged by @${pull.mergedBy} at ${pull.head.slice(0, 7)}`);
+    leave(draft, outcome, `merged by @${pull.mergedBy} at ${short(pull.head)}`);
   }
   end(draft, "merged");
   // A code host closes a ticket of its own by itself.

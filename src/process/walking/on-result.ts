@@ -14,7 +14,10 @@ import { panelEnded, reviewerTurned } from "./reviews.js";
 import { bill, turned } from "./turns.js";
 
 type Progress = ResultOf<"queued" | "started" | "delayed">;
-type Outcome = Exclude<Result, Progress | ResultOf<"reviewed" | "hosts-refused" | "left-out" | "auto-merge-stopped">>;
+type FinalResult = Exclude<
+  Result,
+  Progress | ResultOf<"reviewed" | "hosts-refused" | "left-out" | "auto-merge-stopped">
+>;
 
 export function takeResult(draft: StepDraft, key: number, result: Result): void {
   const { state } = draft;
@@ -50,7 +53,7 @@ function noteProgress(draft: StepDraft, awaited: AwaitedEffect, progress: Progre
 }
 
 /** What is true whether or not the walk still waits for it. */
-function takeFacts(draft: StepDraft, key: number, result: Outcome, awaited: boolean): void {
+function takeFacts(draft: StepDraft, key: number, result: FinalResult, awaited: boolean): void {
   const { state } = draft;
   if (key === state.posted.statusComment.key) {
     state.posted.statusComment.key = null;
@@ -72,7 +75,7 @@ function takeFacts(draft: StepDraft, key: number, result: Outcome, awaited: bool
   }
 }
 
-function goOn(draft: StepDraft, result: Outcome): void {
+function goOn(draft: StepDraft, result: FinalResult): void {
   switch (result.type) {
     case "placed":
       return branchPrepared(draft, result);

@@ -1,5 +1,6 @@
 import type { ResultOf } from "../inputs.js";
 import type { StepDraft } from "../step-draft.js";
+import { whySentBack } from "../words/causes.js";
 import { history } from "../words/history.js";
 import { sendBack } from "./pointer.js";
 
@@ -13,7 +14,7 @@ export function reworkRefusedPush(draft: StepDraft): void {
   const { branch, position, agent } = draft.state;
   if (branch.refusal === null || position.next !== "push") return;
   if (draft.isRelay) draft.go("turn");
-  else if (!sendBack(draft, "the push was refused")) return;
+  else if (!sendBack(draft, whySentBack.pushRefused)) return;
   agent.pending.push({ kind: "findings", messages: [history.pushRefused], output: branch.refusal });
 }
 

@@ -68,7 +68,13 @@ export function replyOfReview(draft: StepDraft, review: Review, inline: InlineCo
   const threads = numbers.filter((number) => number !== null);
   const whole = paragraphs(body, ...inline.map((comment, at) => inlineText(comment, numbers[at] ?? null, isHeard)));
   const reply: Reply = {
-    ...{ id, source: "review", thread, by: `@${author}`, at, edited, commit: review.commit ?? "" },
+    id,
+    source: "review",
+    thread,
+    by: `@${author}`,
+    at,
+    edited,
+    commit: review.commit ?? "",
     text: paragraphs(body, ...inline.map((comment) => comment.body)),
     whole: whole || `(a review with no text: ${state})`,
     ...(threads.length > 0 && { inline: { threads, hasBody: body !== "" } }),

@@ -20,8 +20,14 @@ function newReview(draft: StepDraft, by: string): ReviewRecord {
   const author = reviewedNode(draft.loop, draft.node.id);
   const writesDocuments = author && author.produces.length > 0 && !hookOf(author, "verify-tests");
   const review: ReviewRecord = {
-    ...{ node: draft.node.id, by, documents: writesDocuments ? author.produces : null, commit: "" },
-    ...{ verdictOn: null, reportWithoutVerdict: null, findings: [], changedSince: [] },
+    node: draft.node.id,
+    by,
+    documents: writesDocuments ? author.produces : null,
+    commit: "",
+    verdictOn: null,
+    reportWithoutVerdict: null,
+    findings: [],
+    changedSince: [],
   };
   // In the loop's order, whoever answers first.
   const order = draft.loop.nodes.flatMap(
@@ -64,8 +70,15 @@ export function startPanel(draft: StepDraft, agent: string): void {
   const seats = seatsToFill(draft, agent);
   if (seats.length === 0) return draft.go("judge");
   draft.await({
-    ...{ type: "turn", node: draft.node.id, agent, seats, fresh: true, tip: draft.tip },
-    ...{ merge: null, messages: [], bookkeeping: { stateFile: null, logEntries: [] } },
+    type: "turn",
+    node: draft.node.id,
+    agent,
+    seats,
+    fresh: true,
+    tip: draft.tip,
+    merge: null,
+    messages: [],
+    bookkeeping: { stateFile: null, logEntries: [] },
     notBefore: draft.state.agent.retry?.at ?? null,
   });
 }

@@ -1,6 +1,7 @@
 import type { TurnFault } from "../facts.js";
 import { notify } from "../hooks/entry.js";
 import type { StepDraft } from "../step-draft.js";
+import { whyEscalated } from "../words/causes.js";
 import { notices } from "../words/notices.js";
 import { escalate, hold } from "./holds.js";
 
@@ -29,17 +30,16 @@ export function faulted(draft: StepDraft, fault: TurnFault): void {
     case "outage":
       return waitOutOutage(draft, fault);
     case "cap":
-      return escalate(draft, "The agent went over a limit.", [fault.message]);
+      return escalate(draft, whyEscalated.overLimit, [fault.message]);
     case "balance":
-      return escalate(draft, "The agent cannot go on.", [fault.message]);
+      return escalate(draft, whyEscalated.noBalance, [fault.message]);
     case "login":
     case "setup":
-      escalate(draft, "The agent cannot start.", [fault.message]);
-      return;
+      return escalate(draft, whyEscalated.cannotStart, [fault.message]);
     default: {
       const wait = BACKOFF[state.position.visit.faults++];
       if (wait) state.agent.retry = { at: after(draft, wait), why: fault.kind };
-      else escalate(draft, `The agent's turn failed ${state.position.visit.faults} times in a row.`, [fault.message]);
+      else escalate(draft, whyEscalated.turnsFailed(state.position.visit.faults), [fault.message]);
     }
   }
 }
@@ -48,7 +48,7 @@ function waitOutOutage(draft: StepDraft, { kind, message }: TurnFault): void {
   const { agent } = draft.state;
   const since = agent.retry?.since ?? draft.now;
   const lasted = (Date.parse(draft.now) - Date.parse(since)) / 1000;
-  if (lasted >= OUTAGE.patience) return escalate(draft, "The model could not be reached for an hour.", [message]);
+  if (lasted >= OUTAGE.patience) return escalate(draft, whyEscalated.outage, [message]);
   const wait = Math.min(Math.max(lasted / 2, OUTAGE.shortestWait), OUTAGE.longestWait);
   agent.retry = { at: after(draft, wait), why: kind, since };
 }

@@ -9,6 +9,7 @@ import type { AgentMessage } from "../state/agent.js";
 import type { Spent } from "../state/spend.js";
 import { STATE_FILE } from "../state-file.js";
 import type { StepDraft } from "../step-draft.js";
+import { whySentBack } from "../words/causes.js";
 import { findings } from "../words/findings.js";
 import { notices } from "../words/notices.js";
 import { type Answer, answerInThreads, answerOnPull, sendUnsentAnswers } from "./answers.js";
@@ -34,10 +35,8 @@ export function startTurn(draft: StepDraft): void {
     node?.agent ?? rules.agents.stages[node?.stage ?? ""] ?? (isReviewer ? rules.agents.critic : null) ?? own;
   if (node?.panel) return startPanel(draft, agent);
   // A reviewer hears only what is meant for it. The rest keeps until the agent that does the work is back.
-  const [heard, kept] = [true, false].map((hears) =>
-    state.agent.pending.filter((message) => (!isReviewer || isForReviewer(message)) === hears),
-  ) as [AgentMessage[], AgentMessage[]];
-  state.agent.pending = [...heard, ...kept];
+  const heard = state.agent.pending.filter((message) => !isReviewer || isForReviewer(message));
+  state.agent.pending = [...heard, ...state.agent.pending.filter((message) => !heard.includes(message))];
   state.agent.inPrompt = heard.length;
   draft.await({
     type: "turn",
@@ -77,14 +76,8 @@ export function turned(draft: StepDraft, result: Turned): void {
   state.agent.hasRun ||= usage !== null;
   if (result.conversation) state.agent.conversations[agent] = result.conversation;
   if (result.lost) draft.emit("conversation.restarted", { node, agent });
-  if ("fault" in result) {
-    state.agent.inPrompt = 0;
-    draft.emit("turn.failed", { node, agent, usage, fault: result.fault.kind, message: result.fault.message });
-    if (result.fault.kind === "tokens") dropConversation(draft, result);
-    faulted(draft, result.fault);
-    state.effects.due.save ||= state.hold !== null && usage !== null;
-    return;
-  }
+  if ("fault" in result) return turnFailed(draft, result);
+
   const { work } = result;
   const heard = state.agent.pending.splice(0, state.agent.inPrompt);
   state.agent.inPrompt = 0;
@@ -92,9 +85,28 @@ export function turned(draft: StepDraft, result: Turned): void {
   state.position.visit.faults = 0;
   const refused = takeWork(draft, work, result.merged);
   draft.emit("turn.ended", { node, agent, usage, commit: draft.tip.commit, changed: work.changed.length });
+  if (draft.isReadOnly) reported(draft, result.report);
+  else takeReport(draft, result, heard, refused);
+}
 
-  if (draft.isReadOnly) return reported(draft, result.report);
+function turnFailed(draft: StepDraft, { node, agent, usage, fault }: Extract<Turned, { fault: unknown }>): void {
+  const { state } = draft;
+  state.agent.inPrompt = 0;
+  draft.emit("turn.failed", { node, agent, usage, fault: fault.kind, message: fault.message });
+  if (fault.kind === "tokens") dropConversation(draft, { node, agent });
+  faulted(draft, fault);
+  state.effects.due.save ||= state.hold !== null && usage !== null;
+}
 
+/** Acts on the agent's last message. `heard` was in its prompt, and `refused` says what its commit does not hold. */
+function takeReport(
+  draft: StepDraft,
+  result: Extract<Turned, { work: Work }>,
+  heard: AgentMessage[],
+  refused: string[],
+): void {
+  const { state } = draft;
+  const { work } = result;
   const parts = splitReport(result.report);
   const report = parts.report || parts.description || "";
   const answer = answerInThreads(draft, { ...parts, report }, heard, work.changed.length > 0);
@@ -104,25 +116,27 @@ export function turned(draft: StepDraft, result: Turned): void {
   if (!returnOf(state) && (state.position.next !== "answer" || work.changed.length > 0))
     updateDescription(state, parts, changedCode);
   if (state.position.next === "answer") return answered(draft, answer, refused, work);
+
   state.agent.report = report;
-  if (draft.hasPointer && draft.node.verdict) recordReview(draft, node, result.findings, report);
   state.agent.isReportPosted = answer.text === "";
-  if (refused.length > 0 && (draft.isRelay || hasQuestion(report)))
-    state.agent.pending.push({ kind: "findings", messages: refused });
-  if (draft.isRelay) return draft.go("push");
-  if (hasQuestion(report)) {
-    // The question may be among them, and must be seen even if the push is refused.
-    sendUnsentAnswers(draft);
-    if (answer.text) draft.say(notices.question(answer.text), answer.thread ?? draft.thread);
-    notify(draft, "decision-pending");
-    draft.go("question");
-    park(draft, "question");
-    state.effects.due.commit = true;
-    return;
+  if (draft.hasPointer && draft.node.verdict) recordReview(draft, result.node, result.findings, report);
+  if (draft.isRelay || hasQuestion(report)) {
+    if (refused.length > 0) state.agent.pending.push({ kind: "findings", messages: refused });
+    return draft.isRelay ? draft.go("push") : askQuestion(draft, answer);
   }
   postAnswer(draft, answer, heard, work);
   if (refused.length > 0) block(draft, { messages: refused });
   else draft.go("judge");
+}
+
+function askQuestion(draft: StepDraft, { text, thread }: Answer): void {
+  // The question may be among these, and must be seen even if the push is refused.
+  sendUnsentAnswers(draft);
+  if (text) draft.say(notices.question(text), thread ?? draft.thread);
+  notify(draft, "decision-pending");
+  draft.go("question");
+  park(draft, "question");
+  draft.state.effects.due.commit = true;
 }
 
 /** Takes the turn's commit, and gives the findings that the agent has earned before any gate looks. */
@@ -170,7 +184,7 @@ function answered(draft: StepDraft, { text, thread }: Answer, refused: string[],
   const said = [thread && text, ...refused.map((finding) => `(the-loop: ${finding})`)].filter(Boolean).join("\n\n");
   if (said) draft.say(changed ? notices.answerWithChanges(said) : notices.answerAtGate(said), thread ?? draft.thread);
   if (!changed) return draft.go("listen");
-  sendBack(draft, "the agent changed files while answering");
+  sendBack(draft, whySentBack.changedWhileAnswering);
   if (hasSpecFolder(draft.loop) || draft.state.position.next !== "turn") return;
   // With no documents to bring up to date, the node's work is done.
   Object.assign(draft.state.agent, { report: text, isReportPosted: thread !== null });

@@ -142,8 +142,6 @@ export const notices = {
   usageLimit: (message: string, at: string) =>
     paragraphs(`The agent has reached its usage limit. I will go on by myself at ${at}.`, quotation(message, 2000)),
 
-  failedInARow: (times: number) => `The work failed here ${times} times in a row.`,
-  ownFault: "the-loop itself failed while reading something that happened here.",
   couldNot,
   failed: (effect: Effect["type"], error: string) => paragraphs(couldNot(effect), quotation(error, 4000)),
   checkoutKept: (draft: StepDraft) =>

@@ -3,7 +3,7 @@ import type { LoopNode } from "../loop.js";
 import type { ItemState } from "../state/item.js";
 import { bullets, code, data, lines, paragraphs, short } from "./markdown.js";
 import { THREAD_HEADING } from "./people.js";
-import { testNotes, VERDICTS } from "./tests.js";
+import { TEST_RESULTS, testNotes } from "./tests.js";
 
 const RESULT_BLOCK = `End your last message with this block, with \`"findings": []\` if there are none. List only what is still unfixed. A \`blocker\` must be fixed before the work is accepted, and a \`minor\` finding is for a person to weigh.
 \`\`\`the-loop-result
@@ -56,7 +56,9 @@ function aboutTests(state: ItemState): string | false {
   const { last } = state.tests;
   if (!command || state.arming?.loop?.workspace === "read-only") return false;
   const result =
-    last && !last.outdated ? [`the-loop ran them on this code: ${VERDICTS[last.verdict]}.`, ...testNotes(state)] : [];
+    last && !last.outdated
+      ? [`the-loop ran them on this code: ${TEST_RESULTS[last.verdict]}.`, ...testNotes(state)]
+      : [];
   return lines(`The tests run with ${code(command)}.`, result.length > 0 && data(lines(...result), 3000));
 }
 

@@ -11,9 +11,6 @@ const REPORT_END = 700;
 
 export const NO_VERDICT = "gave no verdict";
 
-export const blockersRemain = (rounds: number): string =>
-  `Blockers are still open after ${rounds === 1 ? "the review" : `${rounds} rounds of review`}. Resuming goes on with the work. If a finding is wrong, say why as you resume, and its reviewer will look again.`;
-
 const indented = (text: string) => text.replace(/^(?=.)/gm, "  ");
 
 const placeOf = ({ file, line }: Finding) => file && `${file}${line ? `:${line}` : ""}`;

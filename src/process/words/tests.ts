@@ -5,7 +5,7 @@ import { code, short } from "./markdown.js";
 
 /** What a request says of the tests. */
 
-export const VERDICTS = {
+export const TEST_RESULTS = {
   passed: "passed",
   failed: "failing",
   excused: "failing, also on the base",
@@ -46,6 +46,6 @@ export function testsLine(draft: StepDraft): string {
   const on = `${short(tests.commit)}${tests.commit === draft.tip.commit ? "" : since}`;
   const counts = Object.entries(tests.counts ?? {}).filter(([outcome, count]) => count > 0 || outcome === "passed");
   const counted = counts.map(([outcome, count]) => `${count} ${outcome}`).join(", ");
-  const result = `${VERDICTS[tests.verdict]} (${code(tests.command)}, run by the-loop on ${on})${counted && `: ${counted}`}`;
+  const result = `${TEST_RESULTS[tests.verdict]} (${code(tests.command)}, run by the-loop on ${on})${counted && `: ${counted}`}`;
   return [`**Tests:** ${result}`, ...testNotes(draft.state)].join("\n  - ");
 }
