@@ -29,6 +29,8 @@ export interface SiteSettings {
 /** All that the rest of the product knows of one kind of service. `Settings` is its section under `trackers`. */
 export interface Adapter<Settings> {
   title: string;
+  /** Other products that speak the same API. */
+  otherTitles?: string[];
   /** Gives the function that opens a repository or a project by its name. Those that it opens share one rate limit. */
   connect(settings: Settings, surroundings: Surroundings): (name: string) => Source;
   /** Throws `LoopError`, with the fix, if there is no credential. The service itself is not asked. */

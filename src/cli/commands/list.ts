@@ -4,7 +4,7 @@ import { LoopError } from "../../errors.js";
 import { refOf } from "../../process/ref.js";
 import { isHolder, withConnection } from "../connection.js";
 import type { Options } from "../options.js";
-import { columns, oneLine, paint, print, printJson, say } from "../output.js";
+import { columns, headings, oneLine, paint, print, printJson, say, shortened } from "../output.js";
 import { itemJson, statusText } from "../show/item.js";
 import { words } from "../words.js";
 
@@ -36,12 +36,11 @@ async function ofRepository(operations: Operations, items: Item[], dir: string):
 }
 
 function row(item: Item): string[] {
-  const title = oneLine(item.title);
   return [
     oneLine(item.ref),
     statusText(item.status),
     item.currentNode ?? "",
-    title.length > LONGEST_TITLE ? `${title.slice(0, LONGEST_TITLE - 1)}…` : title,
+    shortened(item.title, LONGEST_TITLE),
     item.asks ? paint("yellow", item.asks.kind) : "",
   ];
 }
@@ -53,8 +52,7 @@ export default function list(options: Options): Promise<void> {
     const items = options.repoGiven ? await ofRepository(operations, all, options.repo) : all;
     if (options.format === "json") return printJson(items.map(itemJson));
     if (items.length === 0) return say(words.noItems);
-    const heads = ["ITEM", "STATUS", "NODE", "TITLE", "NEEDS"].map((head) => paint("dim", head));
-    print(columns([heads, ...items.map(row)]));
+    print(columns([headings("ITEM", "STATUS", "NODE", "TITLE", "NEEDS"), ...items.map(row)]));
     if (isHolder(connection) && items.some(({ status }) => status === "working")) say(words.standingStill);
   });
 }

@@ -1,11 +1,18 @@
 import { REPO_CONFIG_FILE } from "../../config/repo.js";
 import type { LeftOut } from "../../config/suites/suite.js";
+import { KEYED_KINDS, SOURCE_KINDS } from "../../source-kinds.js";
+import { ASKED_FOR, adapterOf, KINDS, type Kind } from "../../trackers/adapters.js";
+
+const FORGES = KINDS.filter((kind) => !KEYED_KINDS.includes(kind));
+const either = (names: string[]) => names.join(", ").replace(/, (?!.*, )/, " or ");
+const titlesOf = (kind: Kind) => [adapterOf(kind).title, ...(adapterOf(kind).otherTitles ?? [])];
+
 import type { Person } from "../../engine/ports/feed.js";
 
 export const OPERATOR_FILE = `# Your settings for the-loop. \`the-loop doctor\` checks them, and a running daemon picks up a change.
 # Secrets never go here: a key that ends in Env names an environment variable.
 
-# The repositories to watch, as github:owner/name, gitlab:group/name or gitea:owner/name. Local tickets need no entry.
+# The repositories to watch, as ${either(FORGES.map((kind) => `${kind}:${SOURCE_KINDS[kind].name.shown}`))}. Local tickets need no entry.
 repos: []
 
 routing:
@@ -50,7 +57,7 @@ const entries = (kind: string, people: Person[]) =>
 export const words = {
   ask: {
     site: (host: string) =>
-      `If ${host} is Gitea or Forgejo, what is its web address? Leave it empty for local tickets only.`,
+      `If ${host} is ${either(titlesOf(ASKED_FOR))}, what is its web address? Leave it empty for local tickets only.`,
     login: (repo: string, guess?: string) =>
       `Whose comments on ${repo} should the-loop obey? ${guess ? `The token is ${guess}'s: if that is a bot, type your own login in its place.` : "Give your own login."}`,
     test: "What command runs this repository's tests? Leave it empty if there are none.",
@@ -68,7 +75,7 @@ export const words = {
   noRemote: "There is no remote called origin, so tickets here are local.",
   originIsFolder: "origin is a folder and not a forge, so tickets here are local.",
   unknownForge: (host: string) =>
-    `origin (${host}) did not answer as GitHub, GitLab, Gitea or Forgejo, so tickets here are local. If it is one of them, set its url under trackers, and run \`the-loop init\` again.`,
+    `origin (${host}) did not answer as ${either(FORGES.flatMap(titlesOf))}, so tickets here are local. If it is one of them, set its url under trackers, and run \`the-loop init\` again.`,
   secondSite: (kind: string, url: string) =>
     `The config already has another address in trackers.${kind}.url, so tickets here are local. To watch ${url} too, set up a second THE_LOOP_HOME.`,
   postsAs: (repo: string, login: string) => `${repo}, as ${login}`,

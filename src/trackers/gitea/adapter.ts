@@ -29,9 +29,9 @@ function siteAndCredential({ url, tokenEnv }: Settings, env: NodeJS.ProcessEnv) 
   return { site: trimmed(url), credential: variableCredential(env, tokenEnv, words.noToken(tokenEnv)) };
 }
 
-/** Forgejo too. */
 export const gitea: Adapter<Settings> = {
   title: service.title,
+  otherTitles: ["Forgejo"],
 
   connect(settings, { env, closing }) {
     const { site, credential } = siteAndCredential(settings, env);

@@ -133,7 +133,7 @@ it("keeps tickets local when origin is no forge that it knows, and does not repe
   const dir = machine.cloneOf(`${site.replace("//", "//alice:made-up@")}/acme/shop.git`);
   const { stdout } = await machine.cli(["init", "--repo", dir]);
 
-  expect(stdout).toContain("did not answer as GitHub, GitLab, Gitea or Forgejo");
+  expect(stdout).toContain("did not answer as GitHub, Gitea, Forgejo or GitLab");
   expect(stdout).not.toContain("made-up");
   expect(machine.config().repos).toEqual([]);
 });
