@@ -41,20 +41,23 @@ test("the manual's examples validate, are listed, and walk to their end", async 
   expect(tries[1].entries.at(-1).text).toContain("Labelled `bug`");
 });
 
-test("a trial enters each step that has a when, and says whose approvals it takes for granted", async () => {
+test("a trial fails the step that it is told to, enters each that has a when, and says whose approvals it takes for granted", async () => {
   const box = scratch();
   write(box.home, {
     "loops/risky.yaml": `version: 2
 name: risky
 steps:
   - { id: build, agent: Go. }
+  - { id: early, run: make }
+  - { id: late, run: make }
   - { id: lead, ask: Code?, when: { changed: [src] } }
   - { id: dba, ask: Schema?, when: { changed: ["/db/[0-9]*.sql"] }, by: ["@acme/dba"] }
   - { id: sign-off, ask: Ready?, by: codeowners, approvals: 2 }
 `,
   });
-  const { status, entries } = await theLoop(box).json(["loops", "try", "risky"]);
+  const { status, entries } = await theLoop(box).json(["loops", "try", "risky", "--fail", "late"]);
   expect([status, entries.filter(({ text }) => text === "approved").length]).toEqual(["complete", 3]);
+  expect(entries.filter(({ text }) => text.endsWith("(it fails)"))).toMatchObject([{ node: "late" }]);
   expect(entries.filter(({ kind }) => kind === "assumption")).toMatchObject([
     { node: "dba", text: expect.stringContaining("an approval, from @acme/dba") },
     { node: "sign-off", text: expect.stringContaining("2 different people, from the changed files' code owners") },

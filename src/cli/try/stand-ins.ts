@@ -3,7 +3,7 @@ import { dirname, join, posix } from "node:path";
 import { turnFor } from "../../agents/demo/script.js";
 import type { TurnRequest } from "../../engine/ports/agents.js";
 import type { Ports } from "../../engine/ports/ports.js";
-import { hookOf, type Loop, type LoopNode, nodeOf } from "../../process/loop.js";
+import { findNode, hookOf, type Loop, type LoopNode, nodeOf } from "../../process/loop.js";
 import { itemPaths } from "../../workspace/layout.js";
 import type { TrialEntry } from "./record.js";
 import { words } from "./words.js";
@@ -15,6 +15,7 @@ export interface Trial {
   home: string;
   /** True the first time that it is asked of the step that is to fail. */
   failsNow(node: string): boolean;
+  currentNode(): Promise<string | null>;
   add(entry: TrialEntry): Promise<void>;
 }
 
@@ -92,9 +93,9 @@ export function standIns(trial: Trial, ports: Pick<Ports, "agents" | "workspace"
         ...real,
         async run({ commit, commands }) {
           const command = commands.join(" && ");
-          const step = loop.nodes.find(({ run }) => run === command);
-          const ok = step ? !trial.failsNow(step.id) : (await real.read(commit, [BROKEN]))[BROKEN] === null;
-          await trial.add({ kind: "command", node: null, text: words.ran(command, ok) });
+          const step = findNode(loop, (await trial.currentNode()) ?? "");
+          const ok = step?.run ? !trial.failsNow(step.id) : (await real.read(commit, [BROKEN]))[BROKEN] === null;
+          await trial.add({ kind: "command", node: step?.id ?? null, text: words.ran(command, ok) });
           return { ok, command, output: ok ? "" : "What the command printed." };
         },
       };

@@ -44,6 +44,7 @@ export default async function tryLoop(options: Options & { fail?: string }, name
   }
 
   const record = trialRecord(options.format !== "json");
+  const currentNode = async (): Promise<string | null> => (await operations.show({ workItem })).currentNode;
   const add: Trial["add"] = async (entry) => {
     record.addNewComments(await operations.show({ workItem }));
     record.add(entry);
@@ -70,7 +71,7 @@ export default async function tryLoop(options: Options & { fail?: string }, name
     daemon: false,
     log: () => {},
     settings: () => settings,
-    replace: (ports) => standIns({ loop, home, failsNow, add }, ports),
+    replace: (ports) => standIns({ loop, home, failsNow, currentNode, add }, ports),
   });
   let workItem: string;
   try {
