@@ -69,7 +69,7 @@ export function quoted(text: string): string {
 }
 
 /** No mention, closing keyword, HTML or link definition, which would reach the text around it. */
-export const defused = (text: string): string =>
+const defused = (text: string): string =>
   withoutMentions(withoutClosingKeywords(text))
     .replace(/<(?=[a-z/!?])/gi, `<${GAP}`)
     .replaceAll("]:", `]${GAP}:`);

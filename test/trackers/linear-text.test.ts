@@ -32,3 +32,7 @@ test("a reply that quotes our comment, or only begins with its words, is not our
   expect(isOwn(withMarkers("Posted by the-loop is what it says. Go on"))).toBe(false);
   expect(isOwn(withMarkers(`> ${stored("Is this the right plan?")}\n\nYes`))).toBe(false);
 });
+
+test("inline code stays fit to copy", () => {
+  expect(written("Add `@types/node`, says @bob")).toBe("Add `@types/node`, says @\u200Bbob");
+});

@@ -1,5 +1,5 @@
 import { unescape as percentDecoded } from "node:querystring";
-import { defused, GAP, outsideFences } from "../../reading/inert.js";
+import { defusedOutsideCode, GAP } from "../../reading/inert.js";
 import { clean, markdown } from "../../reading/markdown.js";
 import { OWN_MARKER } from "../../reading/markers.js";
 import { splitMarkers } from "../keyed/markers.js";
@@ -29,7 +29,7 @@ export function written(body: string): string {
     ([, name]) => `\`${name}\``,
   );
   const firstLine = markers && `${[POSTED_BY_US, ...others].join(" ")}\n\n`;
-  return firstLine + outsideFences(text, (line) => withoutFolding(withoutProfiles(defused(line))));
+  return firstLine + defusedOutsideCode(text, (line) => withoutFolding(withoutProfiles(line)));
 }
 
 /** For a text by our own account. */
