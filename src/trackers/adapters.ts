@@ -20,8 +20,5 @@ export const ASKED_FOR: Kind = "gitea";
 /** Pass it `settings[kind]`. */
 export const adapterOf = <K extends Kind>(kind: K): Adapter<TrackerSettings[K]> => adapters[kind];
 
-/** For a name that the config has checked. */
-export const kindOf = (repo: string): Kind => kindIn(repo) as Kind;
-
 /** The kinds that these repositories are on. */
-export const kindsOf = (repos: string[]): Kind[] => KINDS.filter((kind) => repos.some((repo) => kindOf(repo) === kind));
+export const kindsOf = (repos: string[]): Kind[] => KINDS.filter((kind) => repos.some((repo) => kindIn(repo) === kind));

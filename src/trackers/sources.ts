@@ -1,8 +1,9 @@
 import { type ProjectSettings, SOURCE_NAMES, type TrackerSettings } from "../config/tracker-schema.js";
 import type { Source } from "../engine/ports/source.js";
 import { LoopError } from "../errors.js";
+import { kindIn } from "../source-kinds.js";
 import type { Located } from "./adapter.js";
-import { adapterOf, KINDS, type Kind, kindOf } from "./adapters.js";
+import { adapterOf, KINDS, type Kind } from "./adapters.js";
 import { once } from "./once.js";
 import { words } from "./words.js";
 
@@ -18,8 +19,8 @@ export function createSources(
   });
   return once((whole: string) => {
     if (!SOURCE_NAMES.pattern.test(whole)) throw new LoopError("misuse", words.notForge(whole, SOURCE_NAMES.forms));
-    const { open, project } = connection(kindOf(whole));
-    const name = whole.slice(kindOf(whole).length + 1);
+    const { open, project } = connection(kindIn(whole) as Kind);
+    const name = whole.slice(kindIn(whole).length + 1);
     const source = open(name);
     if (source.codeHost) return source;
     const ticket = async (number: number) => ({ ...(await source.tracker.ticket(number)), repo: project(name)?.repo });

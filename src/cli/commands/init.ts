@@ -11,7 +11,8 @@ import { withReports } from "../../config/suites/reports.js";
 import { setupInputsOf } from "../../config/suites/setup-inputs.js";
 import type { Suite } from "../../config/suites/suite.js";
 import { keywordFor } from "../../reading/commands.js";
-import { adapterOf, kindOf } from "../../trackers/adapters.js";
+import { kindIn } from "../../source-kinds.js";
+import { adapterOf } from "../../trackers/adapters.js";
 import { gitSays, workTreeOf } from "../git.js";
 import { catalogFor } from "../loops.js";
 import type { Options } from "../options.js";
@@ -113,7 +114,7 @@ async function chooseRecord(ask: Ask) {
 
 /** A bare login belongs to the forge that the config already watches. */
 function hasPeople({ routing, repos }: OperatorConfig, { kind }: FoundForge): boolean {
-  const bareIsOurs = repos.every((repo) => kindOf(repo) === kind);
+  const bareIsOurs = repos.every((repo) => kindIn(repo) === kind);
   return routing.authorizedUsers.some((user) => (user.includes(":") ? user.includes(`${kind}:`) : bareIsOurs));
 }
 

@@ -4,7 +4,8 @@ import { openSandbox } from "../../config/sandbox.js";
 import { webhookSecretIn } from "../../config/tracker-schema.js";
 import { messageOf } from "../../errors.js";
 import { isAuthorized, teamsAmong } from "../../reading/authors.js";
-import { adapterOf, type Kind, kindOf } from "../../trackers/adapters.js";
+import { kindIn } from "../../source-kinds.js";
+import { adapterOf, type Kind, kindsOf } from "../../trackers/adapters.js";
 import { createSources } from "../../trackers/sources.js";
 import type { Sandbox } from "../../workspace/sandbox.js";
 import { gitSays } from "../git.js";
@@ -62,7 +63,7 @@ export function agentChecks(config: OperatorConfig, sandbox: Sandbox): Check[] {
 }
 
 export function variableChecks({ webhooks, repos, trackers, notifications, database }: OperatorConfig): Check[] {
-  const signed = webhooks.enabled ? repos.map(kindOf) : [];
+  const signed = webhooks.enabled ? kindsOf(repos) : [];
   const needed = new Map([
     ...signed.map((kind) => [`trackers.${kind}.webhookSecretEnv`, webhookSecretIn(trackers[kind])] as const),
     ...Object.entries(notifications).map(([key, variable]) => [`notifications.${key}`, variable] as const),
@@ -90,7 +91,7 @@ export async function maySetStatus(config: OperatorConfig, repo: string): Promis
 }
 
 export async function forgeChecks(config: OperatorConfig, repo: string): Promise<Check[]> {
-  const kind = kindOf(repo);
+  const kind = kindIn(repo) as Kind;
   const users = config.routing.authorizedUsers;
   const people = peopleOn(kind, config.routing).length ? [] : [check("people", "fail", words.nobody(repo))];
   try {

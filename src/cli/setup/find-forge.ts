@@ -1,6 +1,7 @@
 import { type OperatorConfig, secretEnvNames } from "../../config/operator.js";
+import { kindIn } from "../../source-kinds.js";
 import type { SiteSettings } from "../../trackers/adapter.js";
-import { ASKED_FOR, adapterOf, KINDS, type Kind, kindOf } from "../../trackers/adapters.js";
+import { ASKED_FOR, adapterOf, KINDS, type Kind } from "../../trackers/adapters.js";
 import { createSources, repoOfUrl } from "../../trackers/sources.js";
 import { gitSays } from "../git.js";
 import type { Ask } from "./ask.js";
@@ -21,7 +22,7 @@ export async function findForge(
   const origin = await gitSays(root, "remote", "get-url", "origin");
   if (!origin) return { local: words.noRemote };
   const known = repoOfUrl(config.trackers, origin);
-  if (known) return { kind: kindOf(known.repo), repo: known.repo, settings: {} };
+  if (known) return { kind: kindIn(known.repo) as Kind, repo: known.repo, settings: {} };
 
   const sites = sitesOf(origin);
   const [site] = sites;
@@ -30,7 +31,7 @@ export async function findForge(
   const found = (await recognise(sites)) ?? (await askForSite(site.host, ask));
   if (!found) return unknown;
   const { kind, settings } = found;
-  if (config.repos.some((repo) => kindOf(repo) === kind)) return { local: words.secondSite(kind, site.host) };
+  if (config.repos.some((repo) => kindIn(repo) === kind)) return { local: words.secondSite(kind, site.host) };
   const located = repoOfUrl({ ...config.trackers, [kind]: { ...config.trackers[kind], ...settings } }, origin);
   if (located) return { kind, repo: located.repo, settings };
   // The SSH host need not be the web site's, and then the name is taken from the path alone.

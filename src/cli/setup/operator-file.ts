@@ -1,6 +1,6 @@
 import { type Document, isScalar, isSeq, parseDocument } from "yaml";
 import type { OperatorConfig } from "../../config/operator.js";
-import { kindOf } from "../../trackers/adapters.js";
+import { kindIn } from "../../source-kinds.js";
 import type { RegistryEntry } from "../../workspace/registries/registry.js";
 import type { FoundForge } from "./find-forge.js";
 
@@ -41,7 +41,7 @@ export function withFindings(text: string, config: OperatorConfig, findings: Fin
     if (!config.repos.some((repo) => repo.toLowerCase() === forge.repo.toLowerCase())) add(["repos"], forge.repo);
 
     // A bare login would now hold on the new forge too, where it may be a stranger's.
-    const other = config.repos.map(kindOf).find((kind) => kind !== forge.kind);
+    const other = config.repos.map(kindIn).find((kind) => kind !== forge.kind);
     const users = ["routing", "authorizedUsers"];
     for (const [at, user] of config.routing.authorizedUsers.entries()) {
       if (other && !user.includes(":")) set([...users, String(at)], `${other}:${user}`);
