@@ -1,6 +1,6 @@
 import type { Connection } from "../connection.js";
 import { echo } from "../live/line-answers.js";
-import { selection } from "../live/terminal-answers.js";
+import { selectionComment } from "../live/selection.js";
 import { type Answerer, type Asking, keyword } from "../live/walk.js";
 
 const KEPT = ["design", "design-approval"];
@@ -16,7 +16,7 @@ export function scriptedAnswers(connection: Connection): Answerer {
     switch (asks.kind) {
       case "selection": {
         const graph = await connection.operations.graph({ loop: loop ?? undefined });
-        return selection(graph, (id) => KEPT.includes(id), keyword(connection, "execute"));
+        return selectionComment(graph, (id) => KEPT.includes(id), keyword(connection, "execute"));
       }
       case "approval":
         return "Approved.";

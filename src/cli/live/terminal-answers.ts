@@ -1,34 +1,13 @@
-import { confirm, multiselect, select, text } from "@clack/prompts";
-import type { Graph } from "../../engine/views.js";
+import { multiselect, select, text } from "@clack/prompts";
 import type { Connection } from "../connection.js";
-import { oneLine, paint, plain, say } from "../output.js";
+import { oneLine, say } from "../output.js";
+import { patchText } from "../show/patch.js";
 import { widthFor, wrapped } from "../show/wrap.js";
-import { statusLine } from "./status-line.js";
+import { optionalNodes, selectionComment } from "./selection.js";
 import { type Answerer, type Asking, keyword } from "./walk.js";
 
 /** A choice at a gate. It gives the comment to post, null to leave, or nothing to come back to the choices. */
 type Choice = [label: string, act: () => Promise<string | null | undefined>];
-
-const PATCH_STYLES = { "+": "green", "-": "red", "@": "cyan", d: "bold" } as const;
-
-/** The `execute` comment for a phase selection in which only `ticked` of the optional nodes run. */
-export function selection(graph: Graph, ticked: (id: string) => boolean, execute: string): string {
-  const boxes = optional(graph).map(({ id }) => `- [${ticked(id) ? "x" : " "}] ${id}`);
-  return `${boxes.join("\n")}\n\n${execute}`;
-}
-
-const optional = (graph: Graph) => graph.nodes.filter(({ skippable, optIn }) => skippable || optIn);
-
-const BOOKKEEPING = /^diff --git .*\/(graph-state\.json|execution-log\.md)\n/;
-
-/** A diff in colour, without the state file and the execution log, which would bury the change. */
-function patchText(patch: string): string {
-  const files = plain(patch).split(/^(?=diff --git )/m);
-  return files
-    .filter((file) => !BOOKKEEPING.test(file))
-    .join("")
-    .replace(/^([-+@d]).*$/gm, (line, sign: keyof typeof PATCH_STYLES) => paint(PATCH_STYLES[sign], line));
-}
 
 /** The questions for one open gate. Each gives null when it is cancelled. */
 function dialogue(connection: Connection, item: Asking, signal: AbortSignal) {
@@ -64,7 +43,7 @@ function dialogue(connection: Connection, item: Asking, signal: AbortSignal) {
 
   async function phases(): Promise<string | null> {
     const graph = await operations.graph({ loop: item.loop ?? undefined });
-    const choices = optional(graph);
+    const choices = optionalNodes(graph);
     const ahead = graph.nodes.slice(graph.nodes.findIndex(({ id }) => id === item.currentNode) + 1);
     const always = ahead.filter((node) => !choices.includes(node) && !node.terminal);
     say(`\n${wrapped(`These always run: ${always.map(({ id }) => id).join(", ")}.`, widthFor(process.stderr))}`);
@@ -76,7 +55,7 @@ function dialogue(connection: Connection, item: Asking, signal: AbortSignal) {
       required: false,
     });
     if (typeof ticked === "symbol") return null;
-    return selection(graph, (id) => ticked.includes(id), keyword(connection, "execute"));
+    return selectionComment(graph, (id) => ticked.includes(id), keyword(connection, "execute"));
   }
 
   async function goal(): Promise<string | null> {
@@ -123,22 +102,3 @@ export const terminalAnswers = (connection: Connection): Answerer => ({
   showsChecklist: true,
   answer: (item, signal) => dialogue(connection, item, signal)[item.asks.kind](),
 });
-
-/** Puts an unsandboxed agent's requests to the person, one at a time. Ctrl-C aborts `interrupt`. */
-export function permissionAsker(interrupt: AbortController) {
-  let queue: Promise<unknown> = Promise.resolve();
-  const ask = async (title: string) => {
-    const message = `The agent has no sandbox, and asks for: ${plain(title)}`;
-    const labels = { active: "Allow", inactive: "Refuse", initialValue: false };
-    const allowed = await confirm({ output: process.stderr, signal: interrupt.signal, message, ...labels });
-    if (typeof allowed !== "symbol") return allowed;
-    interrupt.abort();
-    // An interrupted question gets no answer: a refusal could make the agent finish its turn without the step.
-    return new Promise<boolean>(() => {});
-  };
-  return ({ title }: { title: string }): Promise<boolean> => {
-    const answer = queue.then(() => statusLine.suspendFor(() => ask(title)));
-    queue = answer;
-    return answer;
-  };
-}
