@@ -36,3 +36,7 @@ export const messageOf = (error: unknown): string => (error instanceof Error ? e
 /** Null in place of something that does not exist. */
 export const unlessUnknown = <T>(looking: Promise<T>): Promise<T | null> =>
   looking.catch((error) => (error instanceof LoopError && error.kind === "unknown" ? null : Promise.reject(error)));
+
+/** Null in place of something that cannot be had. An outage is still thrown, since that will pass. */
+export const unlessRefused = <T>(trying: Promise<T>): Promise<T | null> =>
+  trying.catch((error) => (error instanceof LoopError ? null : Promise.reject(error)));

@@ -1,11 +1,8 @@
 import { join } from "node:path";
 
 /** Reversible, so two refs never share a folder, and free of `:` and `%`, which break PATH entries and file URLs. */
-const slug = (ref: string): string =>
-  ref.replace(
-    /[^a-z0-9-]/g,
-    (char) => ({ ":": "+", "/": "=", "#": "@" })[char] ?? `_${char.charCodeAt(0).toString(16)}_`,
-  );
+const slug = (ref: string, escaped = /[^a-z0-9-]/g): string =>
+  ref.replace(escaped, (char) => ({ ":": "+", "/": "=", "#": "@" })[char] ?? `_${char.charCodeAt(0).toString(16)}_`);
 
 /** The ref of the item whose folder has this name. */
 export const itemOfFolder = (name: string): string =>
@@ -20,7 +17,8 @@ export const mirrorPath = (home: string, repo: string): string => join(home, "mi
 
 /** An item's folders. A sandbox is shown single folders under `root`, never `root` itself. */
 export function itemPaths(home: string, item: string) {
-  const root = join(itemsPath(home), slug(item));
+  // A key such as SHOP-1 is always in capitals, so it cannot meet another on a file system that ignores case.
+  const root = join(itemsPath(home), item.includes("#") ? slug(item) : slug(item, /[^A-Za-z0-9-]/g));
   return {
     root,
     checkout: join(root, "checkout"),

@@ -21,6 +21,8 @@ interface Options {
   minutes: number;
   /** Adds to what the file holds, in place of starting it anew. */
   appends?: boolean;
+  /** It is ended if it keeps trying a refused host. Tests are not, since they may pass all the same. */
+  isSetup?: boolean;
   onRefused?(hosts: RefusedHost[]): Promise<void>;
   beforeEach?(): Promise<void>;
 }
@@ -32,7 +34,7 @@ const endOf = (output: string) =>
     : words.startCut + output.slice(words.startCut.length - REPORTED).replace(/^[\udc00-\udfff]/, "");
 
 async function runOne(
-  { sandbox, spec, minutes, onRefused }: Options,
+  { sandbox, spec, minutes, isSetup, onRefused }: Options,
   command: string,
   keep: (text: string) => void,
   signal: AbortSignal,
@@ -53,15 +55,14 @@ async function runOne(
     }),
   );
   const drained = Promise.allSettled(streams.map((stream) => finished(stream)));
-  let overran = false;
+  let endedFor: string | undefined;
   const stop = () => void child.kill();
-  const timer = setTimeout(
-    () => {
-      overran = true;
-      stop();
-    },
-    Math.min(minutes * 60_000, 2 ** 31 - 1),
-  );
+  const stopFor = (cause: string) => () => {
+    endedFor ??= cause;
+    stop();
+  };
+  const timer = setTimeout(stopFor(words.overran(minutes)), Math.min(minutes * 60_000, 2 ** 31 - 1));
+  if (isSetup) void child.network?.keepsTrying.then(stopFor(networkWords.keptTrying));
   signal.addEventListener("abort", stop);
   const code = await child.exited;
   clearTimeout(timer);
@@ -70,7 +71,7 @@ async function runOne(
   await Promise.race([drained, delay(2000, null, { ref: false })]);
   for (const stream of streams) stream.destroy();
   signal.throwIfAborted();
-  const stopped = overran ? words.overran(minutes) : await child.overCap();
+  const stopped = endedFor ?? (await child.overCap());
   const refusedHosts = child.network?.takeRefused() ?? [];
   if (refusedHosts.length > 0) await onRefused?.(refusedHosts);
   const notes = [...refusedHosts.map(networkWords.refused), ...(stopped ? [stopped] : [])].join("\n");

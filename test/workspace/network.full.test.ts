@@ -6,6 +6,7 @@ import { describe, expect, test } from "vitest";
 import { createCertificate } from "../../src/workspace/network/certificate.js";
 import { relayAddress } from "../../src/workspace/network/network.js";
 import { tokenLogin } from "../../src/workspace/registries/registry.js";
+import { createShell } from "../../src/workspace/shell.js";
 import { httpServer } from "../support/http-server.js";
 import { until, write } from "../support/scratch.js";
 import { sandboxedItem } from "./sandboxed-item.js";
@@ -38,11 +39,34 @@ test("only the listed host is reached, by any way, and each refused one is named
   expect(await item.sh("bubblewrap", `curl -s ${other.url}`)).toBe("other");
 });
 
+test("an install of many packages from an unlisted registry ends at once, and names the host", async () => {
+  const item = restricted();
+  const names = Array.from({ length: 40 }, (_, at) => `part-${at}`);
+  const dependencies = Object.fromEntries(names.map((name) => [name, "1.0.0"]));
+  const locked = (name) => [
+    `node_modules/${name}`,
+    { version: "1.0.0", resolved: `https://unlisted.invalid/${name}.tgz` },
+  ];
+  const packages = { "": { dependencies }, ...Object.fromEntries(names.map(locked)) };
+  write(item.item.cwd, {
+    "package.json": JSON.stringify({ dependencies }),
+    "package-lock.json": JSON.stringify({ lockfileVersion: 3, packages }),
+  });
+  const options = { sandbox: item.sandbox("bubblewrap"), spec: item.item, output: join(item.root, "output.log") };
+  const shell = createShell({ ...options, minutes: 2, isSetup: true });
+  const { ok, output } = await shell(["npm ci --no-audit --no-update-notifier"], new AbortController().signal);
+  expect(ok).toBe(false);
+  expect(output).toContain("adding unlisted.invalid to sandbox.allowedDomains");
+  expect(output).not.toContain("took longer");
+});
+
 test("a listed name that resolves to a private address is refused until that address is listed", async () => {
   const server = await httpServer("reached");
   const item = restricted({ allowedDomains: ["localhost"] });
   const script = `curl -s --noproxy '' http://localhost:${server.port}`;
-  expect(await item.sh("bubblewrap", script)).toContain(`adding ${server.host} to sandbox.allowedDomains`);
+  expect(await item.sh("bubblewrap", script)).toContain(
+    `not a public one. The operator can allow it by adding ${server.host} to`,
+  );
   expect(server.requests).toEqual([]);
   item.settings.allowedDomains.push(server.host);
   expect(await item.sh("bubblewrap", script)).toBe("reached");

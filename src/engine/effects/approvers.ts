@@ -43,7 +43,6 @@ async function codeOwners(context: EffectContext, commit: string): Promise<strin
   const files = await workspace.read(base, paths);
   const text = paths.map((path) => files[path]).find((found) => typeof found === "string");
   if (text === undefined) throw new LoopError("refused", quorumWords.noCodeOwners(paths));
-  const changes = await workspace.changes((await workspace.mergeBase(base, commit)) ?? branchInfo.baseCommit, commit);
-  const changed = changes.map(({ path }) => path).filter((path) => !path.startsWith(`${branchInfo.dir}/`));
+  const changed = await context.changedCode((await workspace.mergeBase(base, commit)) ?? branchInfo.baseCommit, commit);
   return ownersOf(text, changed, hasRegex).map((owners) => owners.map((owner) => `${kindIn(repo)}:${owner}`));
 }

@@ -1,4 +1,4 @@
-import { LoopError, unlessUnknown } from "../../errors.js";
+import { unlessRefused, unlessUnknown } from "../../errors.js";
 import { kindAt } from "../../process/code-repo.js";
 import type { LeftOut } from "../../process/facts.js";
 import { refOf, threadOf } from "../../process/ref.js";
@@ -18,8 +18,8 @@ const MOST_LINKED = 10;
 const LONGEST_THREAD = 1_000_000;
 
 /** A local repository's tickets are all the operator's. */
-const isHeard = ({ state, ports, forge }: EffectContext, author: string | null, thread: Thread): boolean =>
-  !forge || isAuthorized(author, kindAt(state, thread), everyoneAuthorized(ports.rules));
+const isHeard = ({ state, ports }: EffectContext, author: string | null, thread: Thread): boolean =>
+  refOf(state.ref).tracker === "local" || isAuthorized(author, kindAt(state, thread), everyoneAuthorized(ports.rules));
 
 /** A thread's comments by authorized people, and the ids of those by anyone else. */
 async function readThread(context: EffectContext, thread: Thread) {
@@ -27,7 +27,9 @@ async function readThread(context: EffectContext, thread: Thread) {
   const heard = all.filter(({ author }) => isHeard(context, author, thread));
   return {
     comments: heard.map(({ id, author, at, body, attachments }) => ({
-      ...{ id, author, at },
+      id,
+      author,
+      at,
       text: withAttachments(ticketText(body).trim(), attachments),
     })),
     byStrangers: all.filter((comment) => !heard.includes(comment)).map(({ id }) => id),
@@ -88,9 +90,7 @@ export async function readLinked(context: EffectContext, theirs: string[], stran
       break;
     }
     // "#404" may be no ticket at all.
-    const ticket = await tracker
-      .ticket(number)
-      .catch((error) => (error instanceof LoopError ? null : Promise.reject(error)));
+    const ticket = await unlessRefused(tracker.ticket(number));
     if (!ticket || isOwn(ticket.body) || !(vouched.includes(link) || isHeard(context, ticket.author, number))) continue;
     const { comments } = await readThread(context, number);
     const own = withAttachments(ticketText(paragraphs(ticket.title, ticket.body)), ticket.attachments);

@@ -1,10 +1,10 @@
 import { createHash } from "node:crypto";
-import { once } from "node:events";
 import type { TestRun } from "../../process/evidence/facts.js";
+import { SharedWork } from "../../shared-work.js";
 import type { Store } from "../ports/store.js";
 import type { EffectContext } from "./context.js";
 
-const underWay = new WeakMap<Store, Map<string, Promise<unknown>>>();
+const underWay = new WeakMap<Store, SharedWork>();
 
 /** The tests' result on the item's base, which the repository's items share. `run` works it out if none of them has. */
 export async function baseResult(context: EffectContext, run: () => Promise<TestRun>): Promise<TestRun> {
@@ -12,25 +12,14 @@ export async function baseResult(context: EffectContext, run: () => Promise<Test
   const { setup, test, report = null } = branchInfo.config.commands;
   const how = [repo, branchInfo.baseCommit, setup, test, report, branchInfo.byHand];
   const key = createHash("sha256").update(JSON.stringify(how)).digest("hex");
-  const running = underWay.get(ports.store) ?? new Map();
-  underWay.set(ports.store, running);
-
-  // The item that is running them may be stopped, so a waiting one looks again, and takes over if there is no result.
-  while (running.has(key)) {
-    signal.throwIfAborted();
-    await Promise.race([running.get(key), once(signal, "abort")]);
-  }
-  const result = (async () => {
+  const work = underWay.get(ports.store) ?? new SharedWork();
+  underWay.set(ports.store, work);
+  return work.run(key, signal, async () => {
     const known = await ports.store.baseResult(key);
     if (known) return known;
     const found = await run();
     // A set-up that fails says more of the network than of the commit.
     if (found.command === test) await ports.store.keepBaseResult(key, { ...found, output: "" });
     return found;
-  })().finally(() => running.delete(key));
-  running.set(
-    key,
-    result.catch(() => {}),
-  );
-  return result;
+  });
 }

@@ -5,7 +5,7 @@ import type { EffectContext } from "./context.js";
 /** The base's latest commit, if `commit` lacks it. */
 export async function newerBase(context: EffectContext, commit: string): Promise<string | null> {
   const base = (await fetchBase(context))?.commit;
-  return base && (await context.workspace.mergeBase(commit, base)) !== base ? base : null;
+  return base && !(await context.contains(commit, base)) ? base : null;
 }
 
 /** Merges the base into a branch that was just read. A conflict is left to the agent. */

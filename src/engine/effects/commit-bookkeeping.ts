@@ -1,4 +1,4 @@
-import { LoopError } from "../../errors.js";
+import { unlessRefused } from "../../errors.js";
 import type { Bookkeeping, EffectOf } from "../../process/effects.js";
 import type { ChangedFile } from "../../process/evidence/facts.js";
 import { cautionsOf } from "../../process/evidence/summary.js";
@@ -14,13 +14,10 @@ import { changedByHand } from "./external-changes.js";
 /** More than a comment could name. */
 const CHANGES_SHOWN = 3000;
 
-/** Null for a file that is too large: the gate that reads it says so. */
-const unlessRefused = <T>(reading: Promise<T>): Promise<T | null> =>
-  reading.catch((error) => (error instanceof LoopError ? null : Promise.reject(error)));
-
 /** The state file and the artifacts with their notes added, by path. */
 export async function bookkeepingFiles(context: EffectContext, tip: Tip, { stateFile, logEntries }: Bookkeeping) {
   const names = [...new Set(logEntries.flatMap(({ files }) => files))];
+  // A file may be too large to read, and the gate that needs it says so.
   const texts = await unlessRefused(context.specFiles(names, tip));
   const written: Record<string, string> = stateFile ? { [STATE_FILE]: stateFile } : {};
   for (const { files, section, text, create } of texts ? logEntries : []) {

@@ -79,6 +79,16 @@ export class ItemAccess {
   /** Only an effect runs anything that could be refused. */
   async noteRefused(_hosts: RefusedHost[]): Promise<void> {}
 
+  async contains(commit: string, ancestor: string): Promise<boolean> {
+    return commit === ancestor || (await this.workspace.mergeBase(commit, ancestor)) === ancestor;
+  }
+
+  /** The paths outside the spec folder that differ. A renamed file counts under both its names. */
+  async changedCode(from: string, to: string): Promise<string[]> {
+    const changes = await this.workspace.changes(from, to);
+    return changes.map(({ path }) => path).filter((path) => !path.startsWith(`${this.branchInfo.dir}/`));
+  }
+
   /** Files of the spec folder, by name: at `tip`, or else as they stand now. */
   async specFiles(names: string[], tip?: Tip): Promise<Record<string, string | null>> {
     if (names.length === 0) return {};

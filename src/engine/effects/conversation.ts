@@ -2,6 +2,7 @@ import type { EffectOf } from "../../process/effects.js";
 import type { RepoConfig, RunResult, TurnFault } from "../../process/facts.js";
 import { isSteeredByAnyone } from "../../process/state/arming.js";
 import { redact } from "../../reading/inert.js";
+import type { TurnRequest } from "../ports/agents.js";
 import { words } from "../words.js";
 import type { EffectContext } from "./context.js";
 import { promptFor } from "./prompt.js";
@@ -22,6 +23,18 @@ export const setupFault = ({ ports }: EffectContext, { command, output }: RunRes
   kind: "setup",
   message: words.setupFailed(command, redact(output, ports.secrets)),
 });
+
+/** One turn of an agent for this item. The hosts that it was refused go into the journal. */
+export async function promptAgent(
+  context: EffectContext,
+  request: Omit<TurnRequest, "item" | "repo" | "isSteeredByAnyone">,
+) {
+  const { ports, state, repo, signal } = context;
+  const whole = { ...request, item: state.ref, repo, isSteeredByAnyone: isSteeredByAnyone(state.arming) };
+  const result = await ports.agents.turn(whole, signal);
+  if (result.refusedHosts) await context.noteRefused(result.refusedHosts);
+  return result;
+}
 
 interface Workplace {
   /** The throwaway copy to work in, in place of the item's checkout. */
@@ -48,16 +61,10 @@ export async function converse(context: EffectContext, effect: Turn, { copy, ser
     const toTell = needsAll === isFirst ? said : await whatWasSaid(context, { ...effect, isNew: needsAll });
     return promptFor(context, effect, needsAll, checkout, toTell);
   };
-  const request = {
-    ...{ key: context.key, item: state.ref, repo: context.repo, node, agent, fresh, services, prompt },
-    ...(copy && { copy }),
-    conversation: known,
-    isSteeredByAnyone: isSteeredByAnyone(state.arming),
-  };
-  const result = await ports.agents.turn(request, context.signal);
+  const request = { key: context.key, node, agent, fresh, services, copy, conversation: known, prompt };
+  const result = await promptAgent(context, request);
   // On an open network its services would hold the ports that those of the test run need.
   if (services) await ports.agents.release(state.ref);
-  if (result.refusedHosts) await context.noteRefused(result.refusedHosts);
   const unstarted = "fault" in result && result.fault.kind === "setup";
   const ran = {
     ...turned(effect),

@@ -30,13 +30,8 @@ export async function inspect(context: EffectContext, { tip, files, since }: Eff
   return { type: "inspected", inspection: { code, outlines: Object.fromEntries(outlines) } };
 }
 
-export async function match(
-  { workspace, branchInfo }: EffectContext,
-  { from, to, globs }: EffectOf<"match">,
-): Promise<Result> {
-  // `changes` gives a renamed file as one removed and one added, so its old name counts too.
-  const changes = await workspace.changes(from, to);
-  const paths = changes.map(({ path }) => path).filter((path) => !path.startsWith(`${branchInfo.dir}/`));
+export async function match(context: EffectContext, { from, to, globs }: EffectOf<"match">): Promise<Result> {
+  const paths = await context.changedCode(from, to);
   const touched = Object.entries(globs).flatMap(([node, when]) => (paths.some(matchesList(when)) ? node : []));
   return { type: "matched", touched };
 }

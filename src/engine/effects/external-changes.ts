@@ -1,4 +1,4 @@
-import { LoopError } from "../../errors.js";
+import { LoopError, unlessRefused } from "../../errors.js";
 import type { Tip } from "../../process/facts.js";
 import type { Result, ResultOf } from "../../process/inputs.js";
 import type { Captured, Folder } from "../ports/workspace.js";
@@ -26,7 +26,9 @@ export async function changedByHand(context: EffectContext, folder: Folder, comm
 export async function save(context: EffectContext): Promise<Result> {
   const { workspace, folder, state } = context;
   const config =
-    state.hold || state.life !== "live" || state.position.next === "prepare" ? null : await currentConfig(context);
+    state.hold || state.life !== "live" || state.position.next === "prepare"
+      ? null
+      : await unlessRefused(currentConfig(context));
   if (folder && context.branchInfo.byHand) {
     const commit = await folder.snapshot();
     return {
@@ -48,9 +50,6 @@ export async function save(context: EffectContext): Promise<Result> {
   return { type: "saved", tip: { ...work.tip, commit }, changed: work.changed, config, captured: work.tip };
 }
 
-const holds = async ({ workspace }: EffectContext, commit: string, ancestor: string) =>
-  commit === ancestor || (await workspace.mergeBase(commit, ancestor)) === ancestor;
-
 /**
  * Our bookkeeping may have moved on since the checkout was readied. Where the work did not touch it, the newer stands.
  * Null if someone has rewritten the branch since, and the work conflicts with that.
@@ -58,7 +57,7 @@ const holds = async ({ workspace }: EffectContext, commit: string, ancestor: str
 async function onTopOfTip(context: EffectContext, work: Captured): Promise<string | null> {
   const { workspace, tip, branchInfo } = context;
   const from = context.state.branch.captured?.commit;
-  if (from && !(await holds(context, tip.commit, from)) && (await holds(context, work.tip.commit, from))) {
+  if (from && !(await context.contains(tip.commit, from)) && (await context.contains(work.tip.commit, from))) {
     const replayed = await workspace.replay({
       from,
       to: work.tip.commit,
@@ -82,13 +81,8 @@ async function onTopOfTip(context: EffectContext, work: Captured): Promise<strin
 
 /** A person who resumes an item may have mended its config. If that cannot be read, the item keeps the one it has. */
 async function currentConfig(context: EffectContext) {
-  try {
-    const base = await fetchBase(context);
-    return base ? await readConfig(context, base.commit) : null;
-  } catch (error) {
-    if (error instanceof LoopError) return null;
-    throw error;
-  }
+  const base = await fetchBase(context);
+  return base && readConfig(context, base.commit);
 }
 
 /** How `commit` differs from the item's own with a newer base merged in. Null if that merge has conflicts. */
@@ -123,7 +117,8 @@ export async function sync(context: EffectContext): Promise<Result> {
   // With nothing of ours unpushed, the branch is whatever people made of it, even by force.
   if (tip.commit === pushed && !onFork) return at(remote, remote);
   // A pull request's head may lag behind a push to its fork.
-  const isRewritten = !(await holds(context, remote, pushed)) && !(onFork && (await holds(context, pushed, remote)));
+  const isRewritten =
+    !(await context.contains(remote, pushed)) && !(onFork && (await context.contains(pushed, remote)));
   if (isRewritten) {
     // A merge would bring back the history that was thrown away, and the files that only it had.
     const ours = { from: pushed, to: tip.commit };

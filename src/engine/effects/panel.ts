@@ -1,9 +1,9 @@
+import { unlessRefused } from "../../errors.js";
 import type { EffectOf, PanelSeat } from "../../process/effects.js";
 import { cautionsOf } from "../../process/evidence/summary.js";
 import type { TurnFault } from "../../process/facts.js";
 import type { Result, ResultOf } from "../../process/inputs.js";
 import { nodeOf, reviewedNode } from "../../process/loop.js";
-import { isSteeredByAnyone } from "../../process/state/arming.js";
 import type { ItemState } from "../../process/state/item.js";
 import { openFindings } from "../../process/state/reviews.js";
 import { contextBlock } from "../../process/words/context.js";
@@ -11,7 +11,7 @@ import { askAgainForBlock, reviewerPrompt } from "../../process/words/reviewer-p
 import { words } from "../words.js";
 import { spentBudget } from "./budget.js";
 import type { EffectContext } from "./context.js";
-import { setupFault } from "./conversation.js";
+import { promptAgent, setupFault } from "./conversation.js";
 import { readMessage } from "./last-message.js";
 import { instructionFiles } from "./repository-files.js";
 import { whatWasSaid } from "./what-was-said.js";
@@ -34,7 +34,8 @@ export async function panel(context: EffectContext, effect: Turn, seats: PanelSe
 
   async function review({ name: reviewer, agent }: PanelSeat, copy: string, agentFiles: string[]) {
     const last = reviewIn(state, node, reviewer);
-    const changed = last && (await changedSince(context, last.commit, tip.commit));
+    // That commit may be gone, as after a forced push.
+    const changed = last && (await unlessRefused(context.changedCode(last.commit, tip.commit)));
     const earlier = last ? { commit: last.commit, findings: openFindings(last), changed: changed ?? null } : null;
     const assignment = reviewerPrompt({ ...shared, state, reviewer, said: said.text, agentFiles, earlier });
     let conversation: string | null = null;
@@ -45,18 +46,8 @@ export async function panel(context: EffectContext, effect: Turn, seats: PanelSe
       if (spent) return { kind: "budget", message: spent } as const;
       const again = attempt > 1 ? askAgainForBlock(problem) : "";
       const prompt = async (isNew: boolean) => (isNew ? { ...said, text: `${assignment}\n\n${again}`.trim() } : again);
-      const request = {
-        key: `${context.key}-${attempt}`,
-        item: state.ref,
-        repo: context.repo,
-        agent,
-        fresh: true,
-        isSteeredByAnyone: isSteeredByAnyone(state.arming),
-      };
-      const result = await ports.agents.turn(
-        { ...request, node: `${node}/${reviewer}`, copy, conversation, prompt },
-        signal,
-      );
+      const request = { key: `${context.key}-${attempt}`, node: `${node}/${reviewer}`, agent, fresh: true };
+      const result = await promptAgent(context, { ...request, copy, conversation, prompt });
       const report = (outcome: Partial<ResultOf<"reviewed">>) =>
         context.report({ type: "reviewed", node, reviewer, agent, usage: result.usage, ...outcome });
       used.usd += result.usage.usd ?? 0;
@@ -93,12 +84,6 @@ export async function panel(context: EffectContext, effect: Turn, seats: PanelSe
   return { type: "panel-ended", fault: faults[0] ?? null };
 }
 
-/** Null if the older commit is gone, as after a forced push. */
-async function changedSince({ workspace, branchInfo }: EffectContext, from: string, to: string) {
-  const changes = await workspace.changes(from, to).catch(() => null);
-  return changes?.map(({ path }) => path).filter((path) => !path.startsWith(`${branchInfo.dir}/`)) ?? null;
-}
-
 /** What every reviewer of the panel is told. */
 async function sharedMaterial(context: EffectContext, { node, tip }: Turn) {
   const { ports, state, branchInfo } = context;
@@ -113,7 +98,7 @@ async function sharedMaterial(context: EffectContext, { node, tip }: Turn) {
     instructions: await instructionFiles(context),
     approved,
     documents: await context.specFiles(reviewedNode(loop, node)?.produces ?? [], tip),
-    changed: (await changedSince(context, branchInfo.baseCommit, tip.commit)) ?? [],
+    changed: await context.changedCode(branchInfo.baseCommit, tip.commit),
     cautions: cautionsOf(state).flatMap(({ kind, text }) => (kind === "changed-after-review" ? [] : text)),
   };
 }

@@ -74,15 +74,13 @@ export async function prepareBranch(context: EffectContext, { loop, onPull }: Ef
   return {
     type: "placed",
     branchInfo: {
-      ...{
-        branch: branch.name,
-        fork: othersPull?.fork ?? null,
-        base,
-        baseCommit,
-        config,
-        dir: dir ?? wanted,
-        specOffBranch,
-      },
+      branch: branch.name,
+      fork: othersPull?.fork ?? null,
+      base,
+      baseCommit,
+      config,
+      dir: dir ?? wanted,
+      specOffBranch,
       isOthersPull: othersPull !== null,
       byHand: folder !== null,
     },
@@ -126,7 +124,7 @@ async function branchOf(
   const { tip, pushed, hasWork } = state.branch;
   const branchInfo = state.branch.info;
   const pull = state.pullRequest.current;
-  const isMerged = async (commit: string) => (await workspace.mergeBase(commit, baseTip)) === commit;
+  const isMerged = (commit: string) => context.contains(baseTip, commit);
   const ours = branchInfo && !branchInfo.byHand ? branchInfo.branch : null;
   if (ours && tip && (hasWork || pushed) && pull?.state !== "merged" && !(await isMerged(tip.commit))) {
     return { name: ours, tip, pushed, pull: pull?.state === "open" ? pull : null, kept: true };

@@ -30,10 +30,11 @@ export async function push(context: EffectContext, { commit, branch, fork }: Eff
 }
 
 /** Someone took our last commits off the branch. Git would let a push put them back. */
-async function wasRewound({ workspace, state }: EffectContext, branch: string, fork: string | null) {
+async function wasRewound(context: EffectContext, branch: string, fork: string | null) {
+  const { workspace, state } = context;
   const { pushed } = state.branch;
   const [head] = pushed && fork === null ? await workspace.fetch([`refs/heads/${branch}`]) : [];
-  return Boolean(pushed && head && head !== pushed && (await workspace.mergeBase(head, pushed)) === head);
+  return Boolean(pushed && head && head !== pushed && (await context.contains(pushed, head)));
 }
 
 export async function openPull(context: EffectContext, effect: EffectOf<"pull">): Promise<Result> {

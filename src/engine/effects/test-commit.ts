@@ -1,4 +1,4 @@
-import { LoopError } from "../../errors.js";
+import { unlessRefused } from "../../errors.js";
 import type { Change, Files } from "../../process/evidence/change.js";
 import type { Tested, TestRun } from "../../process/evidence/facts.js";
 import { hasNewTests, judgeTests, type Runs, verdictOf } from "../../process/evidence/judge.js";
@@ -26,9 +26,8 @@ export interface TestRequest {
 }
 
 function filesAt(workspace: Workspace, commit: string): Files {
-  const tooLarge = (error: unknown) => (error instanceof LoopError ? null : Promise.reject(error));
   return {
-    read: async (path) => (await workspace.read(commit, [path]).catch(tooLarge))?.[path] ?? null,
+    read: async (path) => (await unlessRefused(workspace.read(commit, [path])))?.[path] ?? null,
     list: (folder) => workspace.list(commit, folder),
     search: (text) => workspace.search(commit, text),
   };

@@ -1,13 +1,9 @@
-import { execFile } from "node:child_process";
 import { statfsSync } from "node:fs";
 import { rm } from "node:fs/promises";
-import { MB } from "./caps.js";
+import { outputOf } from "../disk.js";
 
 /** Files come and go while they are counted, so what was printed counts whatever the exit code. */
-const printed = (program: string, args: string[]) =>
-  new Promise<string>((resolve) =>
-    execFile(program, args, { env: { PATH: process.env.PATH }, maxBuffer: 64 * MB }, (_, output) => resolve(output)),
-  );
+const printed = async (program: string, args: string[]) => (await outputOf(program, args)).out;
 
 export function freeBytes(folder: string): number {
   try {

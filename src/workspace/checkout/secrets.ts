@@ -1,9 +1,6 @@
-import { once } from "node:events";
-import { LoopError } from "../../errors.js";
 import type { Git } from "../git/git.js";
 import { type Entry, MODE, type Objects } from "../git/objects.js";
 import type { Change } from "../git/trees.js";
-import { words } from "../words.js";
 
 /** A larger file is streamed, by a process of its own. */
 const READ_WHOLE_BYTES = 2 ** 20;
@@ -31,16 +28,12 @@ export function createSecretCheck(git: Git, objects: Objects, secrets: string[])
   const foundIn = (bytes: Buffer) => sought.filter((spelling) => bytes.includes(spelling));
 
   async function foundInLarge(oid: string): Promise<Buffer[]> {
-    const child = git.start(["cat-file", "blob", oid]);
-    const closed = once(child, "close");
     const found = new Set<Buffer>();
     let bytes = Buffer.alloc(0);
-    for await (const chunk of child.stdout) {
+    for await (const chunk of git.stream(["cat-file", "blob", oid])) {
       bytes = Buffer.concat([bytes.subarray(-overlap), chunk]);
       for (const spelling of foundIn(bytes)) found.add(spelling);
     }
-    const [code] = await closed;
-    if (code !== 0) throw new LoopError("refused", words.noObject(oid));
     return [...found];
   }
 

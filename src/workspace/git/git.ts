@@ -45,18 +45,19 @@ export async function tail(stream: Readable, length: number): Promise<string> {
   return kept;
 }
 
-export async function outcomeOf(child: ChildProcessWithoutNullStreams): Promise<Outcome> {
+async function endOf(child: ChildProcessWithoutNullStreams): Promise<Omit<Outcome, "out">> {
   const exited = new Promise<number | null>((resolve, reject) =>
     child.once("close", resolve).once("error", (error: NodeJS.ErrnoException) => {
       reject(error.code === "ENOENT" ? new LoopError("refused", words.noGit) : error);
     }),
   );
-  const [code, out, said] = await Promise.all([
-    exited,
-    child.stdout.setEncoding("utf8").toArray(),
-    tail(child.stderr, 4000),
-  ]);
-  return { code, out: out.join(""), said: said.trim() };
+  const [code, said] = await Promise.all([exited, tail(child.stderr, 4000)]);
+  return { code, said: said.trim() };
+}
+
+export async function outcomeOf(child: ChildProcessWithoutNullStreams): Promise<Outcome> {
+  const [end, out] = await Promise.all([endOf(child), child.stdout.setEncoding("utf8").toArray()]);
+  return { ...end, out: out.join("") };
 }
 
 /** The daemon's own git, with the operator's config and no hooks. It never runs in a checkout. */
@@ -102,6 +103,21 @@ export class Git {
     return outcome.out.replace(/\n$/, "");
   }
 
+  /** Its output, a piece at a time. A caller that stops reading ends it. */
+  async *stream(args: string[], options: GitOptions = {}): AsyncGenerator<Buffer> {
+    const child = this.start(args, options);
+    child.stdin.end(options.input);
+    const ended = endOf(child);
+    ended.catch(() => {});
+    try {
+      yield* child.stdout;
+      const end = await ended;
+      if (end.code !== 0) throw failure(args, end);
+    } finally {
+      child.kill();
+    }
+  }
+
   /** For a command that answers "none" with exit code 1. */
   async ask(args: string[], options: GitOptions = {}): Promise<string | null> {
     const outcome = await this.attempt(args, options);
@@ -123,7 +139,7 @@ export class Git {
   }
 }
 
-export const failure = (args: string[], { said }: Outcome): LoopError =>
+export const failure = (args: string[], { said }: { said: string }): LoopError =>
   new LoopError("refused", words.gitFailed(args[0] ?? "", said));
 
 /** The parts of git's `-z` output. */

@@ -1,5 +1,4 @@
 import { setImmediate } from "node:timers/promises";
-import { failure, tail } from "./git.js";
 import type { Mirror } from "./mirror.js";
 import { type Change, toText } from "./trees.js";
 
@@ -8,13 +7,9 @@ export type Listed = Pick<Change, "path" | "bytes"> & { mode: string; oid: strin
 
 /** Visits all that a tree holds, at any depth. It goes a piece at a time, so a huge tree holds up nothing else. */
 export async function visitTree(mirror: Mirror, tree: string, visit: (entry: Listed) => void): Promise<void> {
-  const args = ["ls-tree", "-r", "-z", "--end-of-options", tree];
-  const child = mirror.git.start(args);
-  const exited = new Promise<number | null>((resolve) => child.on("close", resolve).on("error", () => resolve(null)));
-  const said = tail(child.stderr, 4000);
   let unfinished = "";
-  for await (const text of child.stdout.setEncoding("latin1")) {
-    const lines = (unfinished + text).split("\0");
+  for await (const chunk of mirror.git.stream(["ls-tree", "-r", "-z", "--end-of-options", tree])) {
+    const lines = (unfinished + chunk.toString("latin1")).split("\0");
     unfinished = lines.pop() ?? "";
     for (const line of lines) {
       const tab = line.indexOf("\t");
@@ -24,6 +19,4 @@ export async function visitTree(mirror: Mirror, tree: string, visit: (entry: Lis
     }
     await setImmediate();
   }
-  const code = await exited;
-  if (code !== 0) throw failure(args, { code, out: "", said: await said });
 }

@@ -6,7 +6,7 @@ import type { FileChange } from "../../process/facts.js";
 import { exclusively, remove } from "../disk.js";
 import { mirrorPath } from "../layout.js";
 import { words } from "../words.js";
-import { failure, fields, Git, tail } from "./git.js";
+import { failure, fields, Git } from "./git.js";
 import { ObjectReader } from "./object-reader.js";
 import { Objects } from "./objects.js";
 
@@ -84,22 +84,15 @@ export class Mirror {
   }
 
   async patch(from: string, to: string): Promise<string> {
-    const args = ["diff-tree", "-r", "-p", "-M", "--end-of-options", from, to];
-    const child = this.git.start(args);
-    const exited = new Promise<number | null>((resolve) => child.on("close", resolve).on("error", () => resolve(null)));
-    const said = tail(child.stderr, 4000);
     const chunks: Buffer[] = [];
     let size = 0;
-    for await (const chunk of child.stdout) {
+    for await (const chunk of this.git.stream(["diff-tree", "-r", "-p", "-M", "--end-of-options", from, to])) {
       chunks.push(chunk);
       size += chunk.length;
       if (size <= PATCH_LIMIT) continue;
-      child.kill();
       const kept = Buffer.concat(chunks).subarray(0, PATCH_LIMIT - words.patchCut.length);
       return kept.toString("utf8", 0, Math.max(0, kept.lastIndexOf("\n"))) + words.patchCut;
     }
-    const code = await exited;
-    if (code !== 0) throw failure(args, { code, out: "", said: await said });
     return Buffer.concat(chunks).toString();
   }
 }

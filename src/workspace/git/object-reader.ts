@@ -22,7 +22,7 @@ interface Request {
 export class ObjectReader {
   private static readonly running = new Map<string, ObjectReader>();
 
-  /** Call `leave` on it when done. */
+  /** Call `release` on it when done. */
   static of(git: Git, mirror: string): ObjectReader {
     // A mirror that was deleted and made again has the same path, but a running git still sees the old packs.
     const { ino, birthtimeMs } = statSync(mirror);

@@ -1,6 +1,5 @@
-import { once } from "node:events";
 import { buffer } from "node:stream/consumers";
-import { failure, outcomeOf, tail } from "./git.js";
+import { failure, outcomeOf } from "./git.js";
 import type { Mirror } from "./mirror.js";
 
 /** Whether the mirror has the commit with all its history and files. */
@@ -11,17 +10,9 @@ export async function hasWhole(mirror: Mirror, commit: string): Promise<boolean>
 }
 
 /** The objects of `tips` that `known` do not hold. */
-export async function pack(mirror: Mirror, tips: string[], known: string[]): Promise<Buffer> {
-  const args = ["pack-objects", "--revs", "--quiet", "--stdout"];
-  const child = mirror.git.start(args);
-  child.stdin.end([...tips, ...known.map((commit) => `^${commit}`), ""].join("\n"));
-  const [[code], bytes, said] = await Promise.all([
-    once(child, "close"),
-    buffer(child.stdout),
-    tail(child.stderr, 4000),
-  ]);
-  if (code !== 0) throw failure(args, { code, out: "", said });
-  return bytes;
+export function pack(mirror: Mirror, tips: string[], known: string[]): Promise<Buffer> {
+  const input = [...tips, ...known.map((commit) => `^${commit}`), ""].join("\n");
+  return buffer(mirror.git.stream(["pack-objects", "--revs", "--quiet", "--stdout"], { input }));
 }
 
 export async function unpack(mirror: Mirror, parts: AsyncIterable<Buffer>): Promise<void> {

@@ -18,7 +18,8 @@ const PROXY_PORT = 31_280;
 const TRUSTED_FILE = "/tmp/.the-loop-certificates.pem";
 /** Each costs the daemon two descriptors, which all items share. */
 const MOST_CONNECTIONS = 512;
-const MOST_REFUSALS = 20;
+const MOST_REFUSED_HOSTS = 20;
+const ENDLESS_REFUSALS = 200;
 
 /** The address that an agent is given in place of `url`, the address of its model at this index of `spec.models`. */
 export const relayAddress = (url: string, index: number): string =>
@@ -73,6 +74,11 @@ export function createNetworks({ allowedDomains, registries = [], passEnv }: San
     const modelCalls = new Set<ServerResponse>();
     const open = new Set<Server | Socket>();
     let isRelayOpen = true;
+    let refusals = 0;
+    let onEndless = () => {};
+    const keepsTrying = new Promise<void>((resolve) => {
+      onEndless = resolve;
+    });
     let handlers: ((socket: Socket) => void)[] = [];
 
     function accept(server: Server, index: number) {
@@ -93,7 +99,8 @@ export function createNetworks({ allowedDomains, registries = [], passEnv }: San
       const count = 1 + models.length + local.length;
       const [{ createProxy, client, certificate }] = await Promise.all([loaded, receivePorts(child, count, accept)]);
       const proxy = createProxy({ allowedDomains, registries, env, client, certificate }, (one) => {
-        if (refused.size < MOST_REFUSALS) refused.set(one.entry, one);
+        if (refused.size < MOST_REFUSED_HOSTS) refused.set(one.entry, one);
+        if (++refusals === ENDLESS_REFUSALS) onEndless();
       });
       const relays = models.map((route) =>
         createServer(createModelRelay(route, client, () => isRelayOpen)).on("request", (_, response) => {
@@ -119,6 +126,7 @@ export function createNetworks({ allowedDomains, registries = [], passEnv }: San
       for (const one of open) "destroy" in one ? one.destroy() : one.close();
     });
     return {
+      keepsTrying,
       takeRefused() {
         const all = [...refused.values()];
         refused.clear();

@@ -3,7 +3,8 @@ import type { RefusedHost } from "../../process/facts.js";
 /** What a program in the sandbox is told in place of a reply. */
 export const words = {
   refused: ({ host, entry }: RefusedHost) =>
-    `The sandbox may not reach ${host}. The operator can allow it by adding ${entry} to sandbox.allowedDomains.`,
+    `The sandbox may not reach ${host}${entry.includes(host) ? "" : ", whose address is not a public one"}. The operator can allow it by adding ${entry} to sandbox.allowedDomains.`,
+  keptTrying: "Stopped: it kept trying a host that the sandbox may not reach.",
   notAddress: "The sandbox's proxy takes CONNECT, or a whole http:// address.",
   unreachable: (host: string, cause: string) => `the-loop could not reach ${host}: ${cause}`,
   noSuchName: "its name does not resolve",

@@ -38,6 +38,8 @@ export interface ModelRoute {
 export interface SandboxNetwork {
   /** The hosts that were refused since the last call. */
   takeRefused(): RefusedHost[];
+  /** Resolves once it has been refused so often that the program must be trying without end, as npm does. */
+  keepsTrying: Promise<void>;
   /** It starts open. Closing it also ends the calls under way. */
   setRelayOpen(isOpen: boolean): void;
 }

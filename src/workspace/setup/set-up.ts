@@ -1,5 +1,5 @@
-import { once } from "node:events";
 import type { RunResult } from "../../process/facts.js";
+import { SharedWork } from "../../shared-work.js";
 import { MB } from "../caps/caps.js";
 import { bytesOnDisk } from "../caps/files.js";
 import { checkOut } from "../checkout/clone.js";
@@ -45,7 +45,7 @@ interface Source {
   isBase: boolean;
 }
 
-const beingMade = new Map<string, Promise<unknown>>();
+const beingMade = new SharedWork();
 
 export function setUpFor(mirror: Mirror, { home, sandbox, minutes, cacheMb }: SetupOptions): SetUp {
   const { item, repo, specs, setup: settings, onRefused } = mirror.site;
@@ -53,7 +53,7 @@ export function setUpFor(mirror: Mirror, { home, sandbox, minutes, cacheMb }: Se
 
   function runIn(folders: Folders, { command, output }: SetupRequest, isBaseSetup: boolean, signal: AbortSignal) {
     const spec = { ...itemAccess(home, item, repo, folders), home: folders.home, isBaseSetup };
-    return createShell({ sandbox, spec, output, minutes, onRefused })([command], signal);
+    return createShell({ sandbox, spec, output, minutes, isSetup: true, onRefused })([command], signal);
   }
 
   // Without a sandbox a set-up may leave its work in the operator's own home, where no copy would find it.
@@ -112,23 +112,6 @@ export function setUpFor(mirror: Mirror, { home, sandbox, minutes, cacheMb }: Se
     return result;
   }
 
-  /** The item that is making it may be stopped, so one that waited looks again, and takes over if there is no result. */
-  async function obtain(source: Source, request: SetupRequest, signal: AbortSignal): Promise<SetupResult | RunResult> {
-    const { root } = source;
-    while (beingMade.has(root)) {
-      signal.throwIfAborted();
-      await Promise.race([beingMade.get(root), once(signal, "abort")]);
-    }
-    const known = results.read(root);
-    if (known) return known;
-    const making = make(source, request, signal).finally(() => beingMade.delete(root));
-    beingMade.set(
-      root,
-      making.catch(() => {}),
-    );
-    return making;
-  }
-
   return async (request, signal) => {
     const { command, folders, untouched } = request;
     if (!untouched) return runIn(folders, request, false, signal);
@@ -137,7 +120,11 @@ export function setUpFor(mirror: Mirror, { home, sandbox, minutes, cacheMb }: Se
     const isNew = !results.read(root);
     try {
       return await results.holding(root, async () => {
-        const result = await obtain(source, request, signal);
+        const result = await beingMade.run(
+          root,
+          signal,
+          async () => results.read(root) ?? make(source, request, signal),
+        );
         // The branch may mend what makes the base's set-up fail.
         if ("ok" in result) return hasSameCode ? result : runIn(folders, request, false, signal);
         results.markUsed(root);
