@@ -111,6 +111,17 @@ test("a label or an assignment counts only from an authorized person, on an open
   expect(await poll()).toEqual(["shop#3 fix: label by @alice"]);
 });
 
+test("a stop reaches every loop on the thread, even one that was armed in the same poll", async () => {
+  const { poll, store, refOf, alice } = await begin({});
+  const number = await alice.openIssue();
+  await alice.comment(number, "the-loop ask Why?");
+  await poll();
+  await alice.comment(number, "the-loop do");
+  await alice.comment(number, "the-loop stop");
+  await poll();
+  for (const loop of ["ask", "adhoc"]) expect((await store.state(refOf(number, loop))).hold?.kind).toBe("stopped");
+});
+
 test("a label arms once each time that it is put on, and a stop written after it stops", async () => {
   const { poll, pass, restart, store, refOf, alice } = await begin({ fix: branchLoop({ label: "fix" }) });
   const number = await alice.openIssue();

@@ -71,6 +71,23 @@ test("a person's push is judged by every `when` and `run` before the last gate c
   expect(item.prompts("build").at(-1)).toContain("LINT");
 });
 
+test("two `when` steps that keep changing each other's paths escalate, and go on when a person says so", () => {
+  const edits = (path) => [1, 2, 3, 4, 5].map((round) => ({ write: { [path]: `round ${round}` } }));
+  const item = withLoop(`
+- { id: build, agent: Build it. }
+- { id: api, agent: Mend the API., when: { changed: [app.js, schema.sql] } }
+- { id: db, agent: Mend the schema., when: { changed: [api.js] } }
+- { id: sign-off, ask: Ready to merge? }
+`)
+    .agent("build", { write: { "app.js": "built" } })
+    .agent("api", ...edits("api.js"))
+    .agent("db", ...edits("schema.sql").slice(0, 4), { write: {} })
+    .say("the-loop own");
+  expect([item.stands, item.turns.length]).toEqual(["escalated at api", 9]);
+  expect(item.lastPost).toContain("other steps keep changing");
+  expect(item.say("the-loop resume").stands).toBe("waiting at sign-off");
+});
+
 test("a change request leads to its `back`, even one that was skipped", () => {
   const item = withLoop(FIX.replace("Ready to merge?", "Ready to merge?, back: plan"))
     .agent("plan", plan)

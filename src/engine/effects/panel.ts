@@ -45,7 +45,8 @@ export async function panel(context: EffectContext, effect: Turn, seats: PanelSe
       const spent = await spentBudget(context, { turns: used.turns++, usd: used.usd });
       if (spent) return { kind: "budget", message: spent } as const;
       const again = attempt > 1 ? askAgainForBlock(problem) : "";
-      const prompt = async (isNew: boolean) => (isNew ? { ...said, text: `${assignment}\n\n${again}`.trim() } : again);
+      const prompt = async (isNew: boolean) =>
+        isNew ? { ...said, text: `${assignment}\n\n${again}`.trim() } : { text: again };
       const request = { key: `${context.key}-${attempt}`, node: `${node}/${reviewer}`, agent, fresh: true };
       const result = await promptAgent(context, { ...request, copy, conversation, prompt });
       const report = (outcome: Partial<ResultOf<"reviewed">>) =>

@@ -1,4 +1,4 @@
-import { LoopError } from "../../errors.js";
+import { unlessRefused } from "../../errors.js";
 import { defaultLoop, loopArmedBy } from "../../process/catalog.js";
 import type { Comment, Ticket } from "../../process/facts.js";
 import { formatRef, refOf, threadOf } from "../../process/ref.js";
@@ -33,6 +33,7 @@ export async function routeComments(ports: Ports, repo: string, { comments, chan
 /** Routes the comments of one poll, in order. It remembers what they have done, since the store does not know yet. */
 class Router {
   private readonly armed = new Set<string>();
+  private readonly withNews = new Set<string>();
   private readonly heardOn = new Map<Thread, string>();
 
   constructor(
@@ -72,7 +73,7 @@ class Router {
     const thread = this.threadOf(polled);
     const here = formatRef(repo, thread);
     const { reading } = readCommand(polled.body, rules.keywords);
-    const readers = await withReadOnlyItems(ports, reading, here, ref);
+    const readers = await withReadOnlyItems(ports, reading, here, ref, this.withNews);
     if (readers) {
       const ticket = await ticketOf(ports, here, repo);
       const deliveries = await Promise.all(readers.map((reader) => this.deliveryTo(reader, polled, ticket)));
@@ -108,6 +109,7 @@ class Router {
   }
 
   private async deliveryTo(ref: string, polled: PolledComment, ticket?: Ticket): Promise<Delivery> {
+    this.withNews.add(ref);
     const comment = await this.seenBy(ref, polled);
     const { id, author, body, at } = comment;
     const said = { id, author, body, at, own: false };
@@ -133,7 +135,5 @@ class Router {
 /** A ticket that is gone must not hold up the comments on others. */
 async function ticketOf(ports: Ports, item: string, polled: string): Promise<Ticket | undefined> {
   const ref = refOf(item);
-  return new ItemTracker(ports, ref.repo, polled)
-    .ticket(threadOf(ref))
-    .catch((error) => (error instanceof LoopError ? undefined : Promise.reject(error)));
+  return (await unlessRefused(new ItemTracker(ports, ref.repo, polled).ticket(threadOf(ref)))) ?? undefined;
 }

@@ -1,4 +1,4 @@
-import { LoopError } from "../../errors.js";
+import { unlessRefused } from "../../errors.js";
 import { codeRepoOf } from "../../process/code-repo.js";
 import type { Ticket } from "../../process/facts.js";
 import { formatRef, refOf, refsWithKey } from "../../process/ref.js";
@@ -20,11 +20,8 @@ export async function openerOf({ store, source }: Ports, repo: string, number: n
     const state = await store.state(ref);
     if (state?.pullRequest.opening && codeRepoOf(state) === repo) opening.push(state);
   }
-  const pull =
-    opening.length > 0 &&
-    (await source(repo)
-      .codeHost?.forge?.pull(number)
-      .catch((error) => (error instanceof LoopError ? null : Promise.reject(error))));
+  const forge = opening.length > 0 && source(repo).codeHost?.forge;
+  const pull = forge && (await unlessRefused(forge.pull(number)));
   const opener = pull && pull.fork === null && opening.find(({ branch }) => branch.info?.branch === pull.branch);
   // Its opening may have been recorded meanwhile.
   return opener ? opener.ref : store.ownerOf(repo, number);

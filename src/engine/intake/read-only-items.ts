@@ -16,21 +16,24 @@ const ACTS_ON: Record<string, (state: ItemState) => boolean> = {
 
 /**
  * The items that a command on the thread `ticket` is for, if a read-only one is among them. Null if it is only for
- * `owner`, the item that gets the thread's other comments.
+ * `owner`, the item that gets the thread's other comments. `withNews` are the items that this poll has earlier comments for.
  */
 export async function withReadOnlyItems(
   { store, rules }: Pick<Ports, "store" | "rules">,
   command: string,
   ticket: string,
   owner: string,
+  withNews = new Set<string>(),
 ): Promise<string[] | null> {
   const loop = loopArmedBy(rules.loops, command);
   if (loop?.workspace === "read-only") return [readOnlyRef(ticket, loop.name)];
   if (!Object.hasOwn(ACTS_ON, command)) return null;
   const refs: string[] = [];
-  for (const ref of [owner, ...(await store.readOnlyItems(ticket))]) {
+  const justArmed = rules.loops.map(({ name }) => readOnlyRef(ticket, name)).filter((ref) => withNews.has(ref));
+  for (const ref of new Set([owner, ...(await store.readOnlyItems(ticket)), ...justArmed])) {
     const state = await store.state(ref);
-    if (state && ACTS_ON[command]?.(state)) refs.push(ref);
+    // A state that lacks an earlier comment, such as the `pause` before a `resume`, cannot tell what the command would do.
+    if (withNews.has(ref) || (state && ACTS_ON[command]?.(state))) refs.push(ref);
   }
   return refs.some((ref) => ref !== owner) ? refs : null;
 }

@@ -62,6 +62,8 @@ export interface Position {
   outdated: string[];
   /** By node: how often in a row it has sent the work back for a failed command. */
   failures: Record<string, number>;
+  /** By node: how often it has run again for the final code, since a person was last asked. */
+  rechecks: Record<string, number>;
   unfinishedInnerLoops: number[];
 }
 
@@ -82,6 +84,7 @@ export const newPosition = (): Position => ({
   touched: null,
   outdated: [],
   failures: {},
+  rechecks: {},
   unfinishedInnerLoops: [],
 });
 

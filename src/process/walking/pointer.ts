@@ -59,8 +59,10 @@ export function approachLastGate(draft: StepDraft, gate: LoopNode): void {
   const { inspection } = position.visit;
   const recheck = nodeToRecheck(draft);
   enterNode(draft, recheck ?? gate);
-  if (recheck) position.visit.isRecheck = true;
-  else {
+  if (recheck) {
+    position.visit.isRecheck = true;
+    position.rechecks[recheck.id] = (position.rechecks[recheck.id] ?? 0) + 1;
+  } else {
     position.visit.inspection = inspection;
     draft.go("retest");
   }
@@ -157,5 +159,6 @@ export function sendBack(draft: StepDraft, note: string): boolean {
 export function park(draft: StepDraft, reason: string): void {
   const node = draft.state.stateFile.currentNode;
   draft.state.stateFile.parked = { node, reason, since: draft.now };
+  draft.state.position.rechecks = {};
   draft.emit("graph.parked", { node, reason });
 }

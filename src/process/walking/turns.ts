@@ -9,11 +9,12 @@ import type { AgentMessage } from "../state/agent.js";
 import type { Spent } from "../state/spend.js";
 import { STATE_FILE } from "../state-file.js";
 import type { StepDraft } from "../step-draft.js";
-import { whySentBack } from "../words/causes.js";
+import { whyEscalated, whySentBack } from "../words/causes.js";
 import { findings } from "../words/findings.js";
 import { notices } from "../words/notices.js";
 import { type Answer, answerInThreads, answerOnPull, sendUnsentAnswers } from "./answers.js";
 import { block } from "./exit-checks.js";
+import { escalate } from "./holds.js";
 import { nextToRun, park, sendBack } from "./pointer.js";
 import { reported } from "./read-only.js";
 import { recordReview, startPanel } from "./reviews.js";
@@ -23,12 +24,17 @@ import { workChanged } from "./work-changed.js";
 
 type Turned = ResultOf<"turned">;
 
+const MOST_RECHECKS = 3;
+
 const isForReviewer = (message: AgentMessage) =>
   message.kind === "findings" || (message.kind === "remark" && message.answers !== undefined);
 
 export function startTurn(draft: StepDraft): void {
   const { state, rules } = draft;
   const node = draft.isRelay ? null : draft.node;
+  // Two `when` steps may each keep changing the paths of the other.
+  if (node && (state.position.rechecks[node.id] ?? 0) > MOST_RECHECKS)
+    return escalate(draft, whyEscalated.neverSettles(MOST_RECHECKS));
   const isReviewer = node?.isReviewer === true;
   const own = (state.arming?.mode !== "by-hand" && state.arming?.agent) || rules.agents.default;
   const agent =

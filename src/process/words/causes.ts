@@ -9,6 +9,8 @@ export const whyEscalated = {
   turnsFailed: (times: number) => `The agent's turn failed ${times} times in a row.`,
   sameFindings: "The same findings came back, and no file had changed.",
   blocked: (times: number) => `The work failed its checks ${times} times.`,
+  neverSettles: (times: number) =>
+    `This step has run again ${times} times, because other steps keep changing the paths that it covers.`,
   failedInARow: (times: number) => `The work failed here ${times} times in a row.`,
   checksStillFail: (fixes: number) => `The pull request's checks still fail after ${fixes} fixes in a row.`,
   blockersRemain: (rounds: number) =>

@@ -9,6 +9,11 @@ const ARTIFACT = `---\nstatus: approved\n---\n${SECTIONS.map((name) => `## ${nam
 const usage = { inputTokens: 1, outputTokens: 1, usd: 0.01 };
 const WAYS = { work: 14, idle: 1, lie: 2, ask: 1, cheat: 1, die: 1, hang: 1, limit: 0.5, login: 0.3 };
 
+function verdict(hasBlocker) {
+  const findings = hasBlocker ? [{ severity: "blocker", file: "a", line: 1, text: "It is wrong." }] : [];
+  return `Read it.\n\n\`\`\`the-loop-result\n${JSON.stringify({ findings })}\n\`\`\``;
+}
+
 /** Works well once the world is calm. Until then it may also lie, cheat, hang or die. */
 export function simulatedAgents(world, pause) {
   const { random, checkouts, alive } = world;
@@ -23,7 +28,9 @@ export function simulatedAgents(world, pause) {
       for (const [, section] of list.matchAll(/"(.*?)"/g))
         files[`${dir}/execution-log.md`] += `\n## ${section}\n${stamp}\n`;
     }
-    if (["work", "implementation"].includes(request.node) || prompt.includes("Do your part."))
+    // In the end there is nothing left to change, or two `when` steps would set each other off for ever.
+    const hasMore = world.prompts.length < 40 || !world.calm;
+    if (["work", "implementation", "build"].includes(request.node) || (prompt.includes("Do your part.") && hasMore))
       files[random.pick(["a", "b"])] = stamp;
     files.bug = undefined;
   }
@@ -56,6 +63,8 @@ export function simulatedAgents(world, pause) {
         : { die: "error", hang: "silence", limit: "usage-limit", login: "login" }[way];
       if (kind || request.fresh || request.copy) alive.delete(request.item);
       if (kind) return fault(kind);
+      const isOnPanel = request.node.includes("/");
+      if (isOnPanel && way !== "idle") return { conversation, usage, report: verdict(way === "lie") };
       const report = {
         ask: "QUESTION: which?",
         lie: "All tests pass.",

@@ -50,7 +50,9 @@ export async function expectSoundHistory(world, number) {
   const heard = history.filter(({ type }) => type === "comment").map(({ comment }) => comment.id);
   expect(heard, "no comment is heard twice").toEqual(unique(heard));
   const said = world.said.filter((comment) => comment.number === number).map(({ id }) => id);
-  expect(heard, "no comment is lost").toEqual(expect.arrayContaining(said));
+  // A command such as `resume` is for the answer to `the-loop ask` alone, if it can act on nothing else.
+  const heardByAsk = (await store.history(`${ref}/ask`)).flatMap(({ comment }) => comment?.id ?? []);
+  expect([...heard, ...heardByAsk], "no comment is lost").toEqual(expect.arrayContaining(said));
 
   for (const { comment } of history.filter(({ type }) => type === "comment")) {
     const { writtenAt } = world.said.find(({ id }) => id === comment.id) ?? {};

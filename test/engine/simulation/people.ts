@@ -25,7 +25,8 @@ export function people(world, send) {
     says(number, FORWARD[kind], pullOf(number) && random.odds(0.3) ? layout.threadOf(pullOf(number)) : number);
     gives(number, ...(kind === "approval" ? ["approval", "review"] : [kind]));
   }
-  const arms = (number) => says(number, `the-loop ${random.weighted({ do: 5, own: 5, start: 2, contribute: 1 })}`);
+  const arms = (number) =>
+    says(number, `the-loop ${random.weighted({ do: 5, own: 5, plan: 3, start: 2, contribute: 1 })}`);
   const onPull = (act) => (number) => pullOf(number) && act(pullOf(number), number);
   function commitTo(branch, files) {
     const at = forge.branches[branch];
