@@ -10,7 +10,7 @@ export const NEXT_OTHERS = "next-other-agent-files";
 /** `agent_files` prints those that are in the checkout, whether git tracks them or not. */
 export const RESTORE_AGENT_FILES = `set_aside="$PRIVATE_GIT/${SET_ASIDE}" others="$PRIVATE_GIT/other-agent-files"
 agent_files() {
-  find . -path ./.git -prune -o \\( ${FIND_AGENT_FILES} \\) -prune -print0
+  find . -path ./.git -prune -o ${FIND_AGENT_FILES} -prune -print0
   xargs -0 sh -c 'for path; do if [ -e "./$path" ] || [ -L "./$path" ]; then printf "./%s\\0" "$path"; fi; done' sh <"$others"
 }
 if [ -f "$set_aside" ]; then
@@ -18,9 +18,11 @@ if [ -f "$set_aside" ]; then
   tar -xof "$set_aside"; rm "$set_aside"
 fi`;
 
-/** Writes the tree `$AGENT_FILES` in their place. `.git` goes too: its hooks and settings run when an agent calls git. */
-export const REPLACE_AGENT_FILES = `mv "$PRIVATE_GIT/${NEXT_OTHERS}" "$others"
-agent_files >"$set_aside.list"
-tar -cf "$set_aside.new" --null -T "$set_aside.list"; mv "$set_aside.new" "$set_aside"
-xargs -0 rm -rf <"$set_aside.list"; rm -rf .git
-(export GIT_INDEX_FILE="$PRIVATE_GIT/agent-files-index"; private_git read-tree "$AGENT_FILES"; private_git checkout-index --all --force)`;
+/** Sets them aside, and writes the tree `$AGENT_FILES` in their place. */
+export const REPLACE_AGENT_FILES = `replace_agent_files() {
+  mv "$PRIVATE_GIT/${NEXT_OTHERS}" "$others"
+  agent_files >"$set_aside.list"
+  tar -cf "$set_aside.new" --null -T "$set_aside.list"; mv "$set_aside.new" "$set_aside"
+  xargs -0 rm -rf <"$set_aside.list"
+  (export GIT_INDEX_FILE="$PRIVATE_GIT/agent-files-index"; private_git read-tree "$AGENT_FILES"; private_git checkout-index --all --force)
+}`;

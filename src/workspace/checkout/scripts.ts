@@ -20,10 +20,13 @@ ${RESTORE_AGENT_FILES}
 
 /** Takes the submodules as pairs of path and commit. With `$ONLY`, it writes just the paths on its input. */
 export const CHECK_OUT = `${PRELUDE}
+${REPLACE_AGENT_FILES}
 deepen() { [ -z "$SHALLOW" ] || printf '%s' "$SHALLOW" >"$1/shallow"; }
-if [ -n "$ONLY" ]; then
+write_listed() {
   [ "$ONLY" = none ] || private_git restore --source="$TREE" --staged --worktree --pathspec-from-file=- --pathspec-file-nul
-else
+  [ -z "$AGENT_FILES" ] || replace_agent_files
+}
+write_all() {
   private_git read-tree --reset -u "$TREE"
   while [ $# -gt 0 ]; do
     [ ! -L "./$1" ] || exit 1
@@ -31,10 +34,8 @@ else
     git -C "./$1" read-tree --reset -u "$2"; git -C "./$1" clean -qfd
     shift 2
   done
-fi
-if [ -n "$AGENT_FILES" ]; then
-${REPLACE_AGENT_FILES}
-fi
+  [ -z "$AGENT_FILES" ] || replace_agent_files
+}
 own() { git --git-dir=.git --work-tree=. "$@"; }
 point() {
   [ ! -L .git ] && [ -s .git/objects/info/alternates ] && deepen .git || return
@@ -48,7 +49,12 @@ point() {
   elif [ -n "$MERGE" ]; then own read-tree --reset "$TREE" && echo "$MERGE" >.git/MERGE_HEAD
   else own read-tree --reset "$COMMIT"; fi
 }
+# A reviewer gets a new .git, since its hooks and settings run when an agent calls git.
+[ -z "$AGENT_FILES" ] || rm -rf .git
+# Writing a few files does not touch .git, so it goes on beside "point".
+if [ -n "$ONLY" ]; then exec 3<&0; write_listed <&3 & else write_all "$@"; fi
 point 2>/dev/null || { chmod -R u+rwX .git 2>/dev/null || :; rm -rf .git; prepare .git; point; }
+[ -z "$ONLY" ] || wait $!
 `;
 
 /**
