@@ -17,7 +17,7 @@ export interface SpecFolder {
   unfinishedInnerLoops: number[];
 }
 
-interface Finding {
+interface NodeReport {
   status: "pass" | "block" | "wait" | "skip" | "pending";
   messages: string[];
 }
@@ -55,7 +55,7 @@ export function reportRecord({ workItem, loop, currentNode, parked, nodes: recor
   const nodes = Object.entries(records).map(([node, { outcome, forced, attempts, note }]) => {
     const isOpen = node === currentNode && node !== END.complete;
     const recorded = outcome === "skipped" || forced ? "skip" : leadsBack({ on: outcome }) ? "pending" : "pass";
-    const status: Finding["status"] = node === currentNode && recompute ? "block" : isOpen ? "wait" : recorded;
+    const status: NodeReport["status"] = node === currentNode && recompute ? "block" : isOpen ? "wait" : recorded;
     const messages = [
       ...(note ? [note] : []),
       ...(node === currentNode ? [findings.loopUnknown(loop, recompute)] : []),
@@ -69,7 +69,7 @@ const guessPointer = ({ loop, exists }: SpecFolder): string =>
   loop.nodes.findLast((node) => node.produces.some(exists))?.id ?? loop.start;
 
 /** `side` is negative before the pointer, zero at it and positive after it. */
-function judgeNode(folder: SpecFolder, node: LoopNode, side: number, recompute: boolean): Finding {
+function judgeNode(folder: SpecFolder, node: LoopNode, side: number, recompute: boolean): NodeReport {
   const { loop, stateFile } = folder;
   const own = stateFile.nodes[node.id];
   const declaration = declaredSkip(stateFile, node);
@@ -82,7 +82,7 @@ function judgeNode(folder: SpecFolder, node: LoopNode, side: number, recompute: 
   if (node.when && outcome === "skipped") return { status: "skip", messages: [findings.untouched(node.when)] };
   const mayJudgeNothing = node.actor === "agent" && !node.exit.some((call) => call.with.adds);
   const passed = isPassed(loop, node, outcome) && (outcome !== "skip" || mayJudgeNothing);
-  const afresh = (): Finding => {
+  const afresh = (): NodeReport => {
     const tests: HookInput["tests"] = { result: !passed ? "unknown" : outcome === "skip" ? "unconfigured" : "passed" };
     const unfinishedInnerLoops = side < 0 ? [] : folder.unfinishedInnerLoops;
     const { status, messages } = runExitChain({ ...folder, node, tests, unfinishedInnerLoops, replies: [] });
@@ -99,7 +99,7 @@ function judgeNode(folder: SpecFolder, node: LoopNode, side: number, recompute: 
   if (side >= 0) return node.run ? { status: "wait", messages: [findings.commandNotRun(node.run)] } : afresh();
   if (!passed && stateFile.currentNode) return { status: "block", messages: [findings.notRun] };
   if (!passed) return recompute ? afresh() : { status: "pending", messages: [] };
-  const recorded: Finding = { status: outcome === "skip" ? "skip" : "pass", messages: [] };
+  const recorded: NodeReport = { status: outcome === "skip" ? "skip" : "pass", messages: [] };
   const { status, messages } = recompute && node.actor === "agent" ? afresh() : recorded;
   return { status, messages: own?.note ? [...messages, own.note] : messages };
 }

@@ -169,6 +169,9 @@ export function reviewedNode(loop: Loop, id: string): LoopNode | undefined {
   return findNode(loop, onward.map((node) => backEdge(loop, node.id)?.to).find(Boolean) ?? null);
 }
 
+export const writersOf = (loop: Loop, file: string): LoopNode[] =>
+  loop.nodes.filter((node) => node.produces.includes(file));
+
 export const hasSpecFolder = (loop: Loop): boolean => loop.logs || loop.nodes.some((node) => node.produces.length > 0);
 
 export const hasReviewer = (loop: Loop): boolean => loop.nodes.some((node) => node.isReviewer);

@@ -1,5 +1,5 @@
 import { readBoxes } from "../reading/boxes.js";
-import { findNode, type Loop, type LoopNode, position } from "./loop.js";
+import { findNode, type Loop, type LoopNode, position, writersOf } from "./loop.js";
 import type { Declaration, StateFile } from "./state-file.js";
 
 export const SURFACE_BOX = "outer-loop-on-pull-request";
@@ -40,6 +40,14 @@ export const declaredSkips = (stateFile: StateFile, loop: Loop): [string, Declar
 
 export const runs = (stateFile: StateFile, node: LoopNode): boolean =>
   node.optIn ? Boolean(stateFile.optIns[node.id]) : !declaredSkip(stateFile, node);
+
+export function onlySkippedNodesWrite(
+  { loop, stateFile }: { loop: Loop; stateFile: StateFile },
+  file: string,
+): boolean {
+  const writers = writersOf(loop, file);
+  return writers.length > 0 && writers.every((node) => !runs(stateFile, node));
+}
 
 export interface Selection {
   skips: Map<string, string>;

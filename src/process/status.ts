@@ -2,7 +2,7 @@ import { LANES } from "./effects.js";
 import { END, findNode, isPassed, type Loop, lastGate, nodeOf, path, position } from "./loop.js";
 import { approvedSoFar, everyApprover } from "./quorum.js";
 import { refOf } from "./ref.js";
-import { declaredSkip, forceOver, runs } from "./skips.js";
+import { declaredSkip, forceOver, onlySkippedNodesWrite, runs } from "./skips.js";
 import type { Gate } from "./state/gate.js";
 import type { ItemState } from "./state/item.js";
 import type { StateFile } from "./state-file.js";
@@ -10,6 +10,7 @@ import { findings } from "./words/findings.js";
 import { pullMark } from "./words/links.js";
 import { neededAt } from "./words/quorum.js";
 import { NO_VERDICT } from "./words/reviews.js";
+import { activities, asks } from "./words/status.js";
 
 /** How an item stands, as people are shown it. */
 
@@ -37,34 +38,18 @@ export function statusOf(state: ItemState): Status {
 }
 
 /** The pointer, or `cleanup` once the checkout is released. Null before the item is placed. */
-export const currentNodeOf = (state: ItemState): string | null => {
-  const { stateFile, ref } = state;
-  const { checkoutReleased } = state.branch;
-  return stateFile.currentNode === ""
-    ? null
-    : checkoutReleased && !refOf(ref).pull && !refOf(ref).readOnlyLoop
-      ? END.cleanup
-      : stateFile.currentNode;
-};
-
-const ASKS = {
-  selection: "Choose which phases run",
-  goal: "State the goal and its success criteria",
-  review: "Say that it is done, or what else is needed",
-};
+export function currentNodeOf({ stateFile, ref, branch }: ItemState): string | null {
+  if (stateFile.currentNode === "") return null;
+  const isCleanedUp = branch.checkoutReleased && !refOf(ref).pull && !refOf(ref).readOnlyLoop;
+  return isCleanedUp ? END.cleanup : stateFile.currentNode;
+}
 
 function summaryOf({ kind, files }: Gate, loop: Loop, stateFile: StateFile): string {
-  if (kind !== "approval") return ASKS[kind];
+  if (kind !== "approval") return asks[kind];
   // Of the files among which a node chooses, the first stands for them all.
   const isAlternative = (name: string) => loop.nodes.some(({ produces }) => produces.indexOf(name) > 0);
-  const isSkipped = (name: string) => {
-    const writers = loop.nodes.filter(({ produces }) => produces.includes(name));
-    return writers.length > 0 && !writers.some((node) => runs(stateFile, node));
-  };
-  const names = files
-    .filter((name) => !isAlternative(name) && !isSkipped(name))
-    .map((name) => name.replace(".md", "").replace("-", " "));
-  return `Approve the ${names.join(" and the ") || (lastGate(loop)?.id === stateFile.currentNode ? "finished work" : "work so far")}, or request changes`;
+  const written = files.filter((name) => !isAlternative(name) && !onlySkippedNodesWrite({ loop, stateFile }, name));
+  return asks.approval(written, lastGate(loop)?.id === stateFile.currentNode);
 }
 
 export function askOf(state: ItemState) {
@@ -76,13 +61,13 @@ export function askOf(state: ItemState) {
   if (statusOf(state) !== "waiting") return null;
   if (gate && arming?.loop) {
     const needed = neededAt(nodeOf(arming.loop, state.stateFile.currentNode), gate);
-    const summary = summaryOf(gate, arming.loop, state.stateFile) + (needed ? `. Still needed: ${needed}` : "");
+    const summary = summaryOf(gate, arming.loop, state.stateFile) + (needed ? asks.stillNeeded(needed) : "");
     const approvers =
       gate.approvers && everyApprover(gate.approvers).filter((one) => !approvedSoFar(gate).includes(one));
     return { kind: gate.kind, summary, since: gate.request?.since ?? since, ...(needed && { approvers }) };
   }
   if (next !== "question") return null;
-  const summary = /QUESTION:[\s*_]*(.+)/.exec(report ?? "")?.[1]?.slice(0, 300) ?? "Reply to the agent";
+  const summary = /QUESTION:[\s*_]*(.+)/.exec(report ?? "")?.[1]?.slice(0, 300) ?? asks.question;
   return { kind: "question", summary, since } as const;
 }
 
@@ -92,17 +77,16 @@ export function activityOf(state: ItemState): string | null {
   const { next } = state.position;
   const { hold } = state;
   const node = state.arming?.loop ? findNode(state.arming.loop, state.stateFile.currentNode) : undefined;
-  if (delayOf(state)) return `Trying again: ${delayOf(state)}`;
-  if (awaiting?.queued) return "Queued: every agent is busy";
-  if (awaiting?.type === "turn" && retry && !awaiting.started) {
-    return `Waiting until ${retry.at} ${retry.why === "usage-limit" ? "for the agent's usage limit" : "to try the turn again"}`;
-  }
-  if (awaiting?.type === "turn") return node?.panel ? "The reviewers are working" : "The agent is working";
-  if (awaiting?.type === "run") return `Running ${node?.run ?? "the tests"}`;
+  const delay = delayOf(state);
+  if (delay) return activities.retrying(delay);
+  if (awaiting?.queued) return activities.queued;
+  if (awaiting?.type === "turn" && retry && !awaiting.started) return activities.waitingUntil(retry);
+  if (awaiting?.type === "turn") return node?.panel ? activities.panel : activities.turn;
+  if (awaiting?.type === "run") return activities.run(node?.run);
   if (hold) return askOf(state) ? null : hold.why;
   if (state.life !== "live") return null;
-  if (next === "prepare") return "Preparing its branch";
-  if (next === "claim") return "Driven by hand: waiting for `the-loop graph complete`";
+  if (next === "prepare") return activities.prepare;
+  if (next === "claim") return activities.claim;
   return next === "inner-loops" ? findings.innerLoops(state.position.unfinishedInnerLoops, pullMark(state.ref)) : null;
 }
 

@@ -1,22 +1,15 @@
 import { type Outline, sectionKey } from "../../reading/artifact.js";
-import type { HookParams, Loop, LoopNode } from "../loop.js";
-import { runs } from "../skips.js";
+import { type HookParams, type Loop, type LoopNode, writersOf } from "../loop.js";
+import { onlySkippedNodesWrite, runs } from "../skips.js";
 import type { StateFile } from "../state-file.js";
 import { findings } from "../words/findings.js";
 import { blockOn, type ExitHook, type HookInput, skip } from "./hook.js";
 
-const authors = (loop: Loop, name: string) => loop.nodes.filter((node) => node.produces.includes(name));
-
 /** The file that a hook reads, or the several of which exactly one must exist. */
 export function filesFor(input: { loop: Loop; node: LoopNode; stateFile: StateFile }, params: HookParams): string[] {
   if (!params.file) return input.node.produces;
-  const author = authors(input.loop, params.file).at(-1);
+  const author = writersOf(input.loop, params.file).at(-1);
   return [params.orFile && author && !runs(input.stateFile, author) ? params.orFile : params.file];
-}
-
-export function onlySkippedNodesWrite(input: { loop: Loop; stateFile: StateFile }, name: string): boolean {
-  const writers = authors(input.loop, name);
-  return writers.length > 0 && writers.every((node) => !runs(input.stateFile, node));
 }
 
 function existing(input: HookInput, names: string[]) {

@@ -1,10 +1,11 @@
 import { fenced } from "../../reading/inert.js";
 import { OTHER_CI_FILES } from "../ci-files.js";
 import type { FileChange } from "../facts.js";
-import { filesFor, onlySkippedNodesWrite } from "../hooks/artifacts.js";
+import { filesFor } from "../hooks/artifacts.js";
 import { exitHooks } from "../hooks/exit.js";
 import { backEdge, type HookCall, type Loop, type LoopNode } from "../loop.js";
 import { refOf } from "../ref.js";
+import { onlySkippedNodesWrite } from "../skips.js";
 import type { AgentMessage } from "../state/agent.js";
 import type { ItemState } from "../state/item.js";
 import { findingsOf, openFindings } from "../state/reviews.js";
