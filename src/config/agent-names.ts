@@ -1,6 +1,6 @@
 import { type AgentDefinition, agentNames } from "../agents/definition.js";
 import { suggestion } from "./keys.js";
-import type { Problem } from "./parse.js";
+import type { Problem } from "./problem.js";
 
 /** A problem for each place in a config or a loop file that names an agent which there is not. */
 export function* unknownAgents(

@@ -13,7 +13,8 @@ import { suggestion } from "./keys.js";
 import { keepConfiguredKeywords, shippedTriggerProblems } from "./loops/config-problems.js";
 import { shippedLoops } from "./loops/shipped.js";
 import { type OperatorConfig, operatorSchema } from "./operator-schema.js";
-import { type Problem, parseConfig, readConfigFile } from "./parse.js";
+import { parseConfig, readConfigFile } from "./parse.js";
+import type { Problem } from "./problem.js";
 import { addressProblem, makePathsAbsolute, trackerSecrets } from "./tracker-schema.js";
 import { stages } from "./vocabulary.js";
 

@@ -2,23 +2,13 @@ import { readFileSync, statSync } from "node:fs";
 import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit } from "yaml";
 import type { z } from "zod";
 import { LoopError, messageOf } from "../errors.js";
-import { ANY_NAME, distance, jsonSchemaOf, keysOf, LIST_ENTRY, nearest } from "./keys.js";
+import { MOST_PROBLEMS, type Path, type Problem, problemsOf, spell, wording } from "./problem.js";
 
 const MAX_BYTES = 1024 * 1024;
-const MAX_PROBLEMS = 10;
 const MAX_ISSUES = 100;
 // Resolving an alias and dropping a key each search the whole file.
 const MAX_ALIASES = 100;
 const MAX_EMPTIED = 100;
-
-/** A list's entry is named by its number, or by its `id`. */
-type Path = (PropertyKey | { id: string })[];
-
-/** `message` goes on from the key's name: "must be a number". It never quotes a value that could be a secret. */
-export interface Problem {
-  path: Path;
-  message: string;
-}
 
 function refuseIfTooLarge(bytes: number, name: string): void {
   if (bytes > MAX_BYTES) throw new LoopError("misuse", `${name} is over the 1 MB limit for a config file. Shorten it.`);
@@ -45,7 +35,7 @@ export function parseConfig<Config>(
   const { data, problems } = yaml.parse(schema);
   if (data && problems.length === 0) problems.push(...crossCheck(data));
   if (data && problems.length === 0) return data;
-  throw new LoopError("misuse", yaml.locate(problems.slice(0, MAX_PROBLEMS)).join("\n"));
+  throw new LoopError("misuse", yaml.locate(problems.slice(0, MOST_PROBLEMS)).join("\n"));
 }
 
 /** A YAML file that people write. It throws if the text is not YAML at all. */
@@ -58,8 +48,14 @@ export function readYaml(text: string, name: string) {
   return {
     get: (key: string): unknown => (isMap(document.contents) ? document.get(key) : undefined),
 
-    /** Where all that is wrong is keys that it does not know, `data` is what the file says without them. */
-    parse<Data>(schema: z.ZodType<Data>): { data: Data | undefined; problems: Problem[] } {
+    /**
+     * With problems, `data` is what the file says without the keys that the schema does not know, and without the part
+     * that `partToDrop` names for each wrong value. If it names none, there is no data.
+     */
+    parse<Data>(
+      schema: z.ZodType<Data>,
+      partToDrop?: (path: PropertyKey[]) => PropertyKey[] | null,
+    ): { data: Data | undefined; problems: Problem[] } {
       const parse = (from: Document) => schema.safeParse(dataOf(from, name), { error: wording, reportInput: true });
       let result = parse(document);
       // A section or a list whose lines are all commented out is unset.
@@ -70,10 +66,17 @@ export function readYaml(text: string, name: string) {
 
       const issues = result.error.issues.slice(0, MAX_ISSUES);
       const problems = issues.flatMap((issue) => problemsOf(issue, schema));
-      if (issues.some(({ code }) => code !== "unrecognized_keys")) return { data: undefined, problems };
-      const known = document.clone();
-      for (const path of problems.map(({ path }) => numbered(known, path))) if (known.hasIn(path)) known.deleteIn(path);
-      return { data: parse(known).data, problems };
+      const rest = document.clone();
+      for (const issue of issues) {
+        const isUnknown = issue.code === "unrecognized_keys";
+        for (const part of isUnknown
+          ? issue.keys.slice(0, MOST_PROBLEMS).map((key) => [...issue.path, key])
+          : [partToDrop?.(issue.path)]) {
+          if (!part) return { data: undefined, problems };
+          if (rest.hasIn(part)) rest.deleteIn(part);
+        }
+      }
+      return { data: parse(rest).data, problems };
     },
 
     /** Each problem as a sentence that opens with its file and line. */
@@ -144,73 +147,6 @@ function dataOf(document: Document, name: string): unknown {
 
 const isEmptied = (issue: z.core.$ZodIssue): boolean =>
   issue.code === "invalid_type" && issue.input === null && ["object", "record", "array"].includes(issue.expected);
-
-const KINDS: Record<string, string> = {
-  object: "a set of `key: value` lines",
-  record: "a set of `key: value` lines",
-  array: "a list, such as [one, two]",
-  string: "text; put quotes around it",
-  boolean: "true or false",
-  number: "a number",
-  int: "a whole number",
-};
-
-const UNQUOTED: Record<string, RegExp> = { number: /^[\d.]+$/, boolean: /^(true|false)$/ };
-
-function wording(issue: z.core.$ZodRawIssue): string | undefined {
-  switch (issue.code) {
-    case "invalid_type":
-      if (issue.input === undefined) return "is missing";
-      if (issue.input === null) return "has no value. Give it one, or remove it";
-      if (typeof issue.input === "string" && UNQUOTED[issue.expected]?.test(issue.input))
-        return `must be ${KINDS[issue.expected]}, with no quotes`;
-      return `must be ${KINDS[issue.expected] ?? issue.expected}`;
-    case "invalid_value":
-      return `must be one of ${issue.values.join(", ")}`;
-    case "too_small":
-      return `must be ${issue.inclusive ? "at least" : "more than"} ${issue.minimum}`;
-    case "too_big":
-      return `must be at most ${issue.maximum}`;
-    default:
-      return undefined;
-  }
-}
-
-function problemsOf(issue: z.core.$ZodIssue, schema: z.ZodType): Problem[] {
-  if (issue.code !== "unrecognized_keys") return [issue];
-  const known = keysOf(jsonSchemaOf(schema), true).map((key) => key.path);
-  const siblings = known
-    .filter((path) => path.length === issue.path.length + 1)
-    .filter((path) =>
-      issue.path.every((part, depth) =>
-        [typeof part === "number" ? LIST_ENTRY : part, ANY_NAME].includes(path[depth] ?? ""),
-      ),
-    )
-    .flatMap((path) => path.slice(-1));
-  return issue.keys.slice(0, MAX_PROBLEMS).map((key) => {
-    // Inside { }, a comma ends a value, and the words after it are read as a key.
-    if (key.includes(" ") && issue.input?.[key] === null)
-      return {
-        path: [...issue.path, key],
-        message: "is read as a key. Put quotes around the text that holds the comma before it",
-      };
-    const sibling = nearest(key, siblings) ?? "";
-    const misplaced =
-      distance(key, sibling) > 1 &&
-      known.find((path) => path.at(-1) === key && !path.slice(0, -1).includes(LIST_ENTRY));
-    const meant = spell(misplaced || [...issue.path, sibling]);
-    return {
-      path: [...issue.path, key],
-      message: `is not a key. Did you mean ${meant}? The keys here are ${siblings.join(", ")}`,
-    };
-  });
-}
-
-const spell = (path: PropertyKey[]): string =>
-  path
-    .map((part) => (typeof part === "number" ? `[${part}]` : `.${String(part).slice(0, 64)}`))
-    .join("")
-    .slice(1) || "the file";
 
 /** Where the key is written or, if it is not, the nearest key above it. */
 function offsetOf(document: Document, path: PropertyKey[]): number {

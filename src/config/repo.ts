@@ -5,8 +5,9 @@ import type { RepoConfig } from "../process/facts.js";
 import type { Loop } from "../process/loop.js";
 import { distance, plainSpaces, section, suggestion, text } from "./keys.js";
 import { shippedLoops } from "./loops/shipped.js";
-import { type Problem, parseConfig } from "./parse.js";
+import { parseConfig } from "./parse.js";
 import { PHASES } from "./phases.js";
+import type { Problem } from "./problem.js";
 import { checkableNodes } from "./vocabulary.js";
 
 export const REPO_CONFIG_FILE = ".the-loop/harness-config.yaml";

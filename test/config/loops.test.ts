@@ -146,6 +146,36 @@ test("every mistake of a file is told at once", () => {
   );
 });
 
+test("wrong values do not hide the mistakes in how the steps fit together", () => {
+  const wrong = ["{ id: a, agent: Go., tests: yes, when: { changed: db } }", "{ id: b, run: 5 }"];
+  const { said } = catalog({
+    "fix.yaml": loop(`on: { keyword: the-loop do, label: [a] }\n${steps(...wrong, "{ id: b, run: make, back: z }")}`),
+  });
+  expect(said.split("\n")).toEqual(
+    [
+      /on.label must be text/,
+      /when.changed must be a list/,
+      /tests must be true or false/,
+      /run must be text/,
+      /declared twice/,
+      /"z", which is not an earlier agent step/,
+      /must be an ask/,
+      /on.keyword is taken/,
+    ].map((part) => expect.stringMatching(part)),
+  );
+});
+
+test.each([
+  loop(`workspace: readonly\n${steps(BUILD)}`),
+  loop(steps("{ id: build, agent: [Go] }", OK)),
+  loop(steps("{ id: build, agent: Go., produces: a/b.md, sections: [A] }", OK)),
+  loop(steps(BUILD, "{ id: look, reviewers: { a: 5 }, rounds: 2 }", OK)),
+  loop(steps(BUILD, "{ id: ok, ask: 5 }")),
+  loop(steps(BUILD, "lint", OK)),
+])("one wrong value is one mistake: %j", (text) => {
+  expect(catalog({ "fix.yaml": text }).said.split("\n")).toEqual([expect.stringContaining("must be")]);
+});
+
 test("a file saved on Windows is the same loop", () => {
   const files = { "fix.yaml": loop(steps("{ id: build, brief: build.md }", OK)), "build.md": "Build it.\n\nWell.\n" };
   const saved = Object.entries(files).map(([name, text]) => [name, `\uFEFF${text.replaceAll("\n", "\r\n")}`]);

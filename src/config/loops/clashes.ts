@@ -6,7 +6,7 @@ import { CONTROL_KEYWORDS } from "../../reading/commands.js";
 import { isRestricted } from "../../workspace/sandbox/spec.js";
 import { unknownAgents } from "../agent-names.js";
 import type { OperatorConfig } from "../operator-schema.js";
-import type { Problem } from "../parse.js";
+import type { Problem } from "../problem.js";
 
 /** What can be wrong with a loop that is right by itself: with the loops that there already are, or with the config. */
 

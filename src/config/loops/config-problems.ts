@@ -1,7 +1,7 @@
 import { findLoop, isInner } from "../../process/catalog.js";
 import { suggestion } from "../keys.js";
 import type { OperatorConfig } from "../operator-schema.js";
-import type { Problem } from "../parse.js";
+import type { Problem } from "../problem.js";
 import { configuredShippedLoops } from "./catalog.js";
 import { triggerProblems } from "./clashes.js";
 import { shippedLoops } from "./shipped.js";
