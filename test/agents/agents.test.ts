@@ -165,3 +165,25 @@ test("a very long report keeps its start and its end", async () => {
   expect(report).toMatch(/^Start\.x+\n\n\[…\]\n\nx+\nQUESTION: Which\?$/);
   expect(report.length).toBeLessThan(41_000);
 });
+
+test("an agent is handed its MCP servers in a new conversation and in a loaded one", async () => {
+  const mcpServers = [{ name: "tools", command: "sh", args: ["-s"], env: { MODE: "quiet" } }];
+  const { turn, agent, restart } = harness([{ say: "Done." }], { definition: { mcpServers } });
+  const { conversation } = await turn("One");
+  await restart();
+  await turn("Two", { conversation });
+
+  const handed = [
+    { ...mcpServers[0], command: expect.stringMatching(/^\/.*\/sh$/), env: [{ name: "MODE", value: "quiet" }] },
+  ];
+  expect(agent.turns()).toMatchObject([{ mcpServers: handed }, { mcpServers: handed, history: ["[new] One"] }]);
+});
+
+test.each([
+  [{ command: "no-such-program" }, "no-such-program was not found"],
+  [{ url: "http://127.0.0.1:1/mcp", type: "sse" }, "cannot reach an MCP server by sse"],
+])("an MCP server that the agent cannot use, %j, is named before any prompt", async (server, said) => {
+  const { turn, agent } = harness([], { definition: { mcpServers: [{ name: "tools", ...server }] } });
+  expect((await turn("Go")).fault).toEqual({ kind: "setup", message: expect.stringContaining(said) });
+  expect(agent.turns()).toEqual([]);
+});
