@@ -89,6 +89,7 @@ export default async function init(options: Options & { yes?: boolean }): Promis
     ...installChecks(config, root, found.suites),
     commands.test ? check("tests", "skip", words.untried(commands.test)) : check("tests", "warn", words.noTests),
     ...(own ? [] : suiteChecks(found, sandbox)),
+    ...(!own && commands.setup && !commands.setupInputs?.length ? [check("tests", "warn", words.setupNotShared)] : []),
     ...(await ignoredConfigChecks(root)),
   ];
   const next = [

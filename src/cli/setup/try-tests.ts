@@ -13,6 +13,7 @@ import { type Check, check, sandboxOf } from "./checks.js";
 import { words } from "./words.js";
 
 const SHOWN_LINES = 20;
+const UNTRUSTED_CERTIFICATE = /self.signed.cert|unable.to.get.(local.)?issuer|signed by unknown authority/i;
 
 /** Runs the set-up and tests on the working tree's files as the daemon would, in a home that no daemon is using. */
 export async function tryTests(
@@ -35,7 +36,9 @@ export async function tryTests(
     const { ok, command, output, problem } = readRun(result, reports);
     if (ok && report && problem) return check("tests", "fail", words.badReport(cautions.report(problem, report).text));
     if (ok) return check("tests", "ok", words.passed(command));
-    return check("tests", "fail", words.failed(command, output.trimEnd().split("\n").slice(-SHOWN_LINES).join("\n")));
+    const lines = output.trimEnd().split("\n").slice(-SHOWN_LINES);
+    if (UNTRUSTED_CERTIFICATE.test(output)) lines.push(words.ownAuthority);
+    return check("tests", "fail", words.failed(command, lines.join("\n")));
   } catch (error) {
     return check("tests", "fail", signal.aborted ? words.interrupted : messageOf(error));
   } finally {

@@ -106,6 +106,8 @@ export const words = {
 
   noTests: `No tests will run. Set commands.test in ${REPO_CONFIG_FILE}.`,
   untried: (command: string) => `Not run yet: \`the-loop doctor\` tries \`${command}\` in the sandbox.`,
+  setupNotShared:
+    "The set-up may read your sources, as a prepare script can, so it runs again for each commit. To share its result, list the files that decide it in commands.setupInputs, and give an npm install --ignore-scripts if the tests allow.",
   noToolchain: (program: string) =>
     `The commands need ${program}, which is not on PATH here. Install it where the-loop runs, or take that suite out of ${REPO_CONFIG_FILE}.`,
   leftOut: (names: string[], why: LeftOut["why"]) =>
@@ -114,6 +116,8 @@ export const words = {
   running: (command: string) => `Running \`${command}\` on a clean copy of this repository…`,
   interrupted: "Stopped before they finished.",
   passed: (command: string) => `\`${command}\` passed on a clean copy`,
+  ownAuthority:
+    "If your network has its own certificate authority, name its file where the-loop is started: in NODE_EXTRA_CA_CERTS for Node, and in SSL_CERT_FILE for most other tools.",
   badReport: (problem: string) =>
     `${problem} Correct commands.report in ${REPO_CONFIG_FILE}, or take it out to judge by the exit code.`,
   failed: (command: string, output: string) =>

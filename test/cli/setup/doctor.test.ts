@@ -23,12 +23,14 @@ it("fails tests that lean on an ignored file, and shows their output", async () 
   const dir = box.repo({ ".gitignore": "settings.local\n" });
   write(dir, {
     "settings.local": "",
-    [REPO_CONFIG_FILE]: "commands: {test: ls settings.local}\ninstructions: [GONE.md]\nreviewers: [bob]\nnotes: x",
+    [REPO_CONFIG_FILE]:
+      "commands: {test: echo SELF_SIGNED_CERT_IN_CHAIN; ls settings.local}\ninstructions: [GONE.md]\nreviewers: [bob]\nnotes: x",
   });
   const { code, stdout } = await theLoop(box, { agents }).cli(["doctor"], { cwd: dir });
 
   expect(code).toBe(1);
   expect(stdout).toMatch(/failed on a clean copy.*No such file/s);
+  expect(stdout).toContain("NODE_EXTRA_CA_CERTS");
   expect(stdout).toContain("instructions names GONE.md");
   expect(stdout).toContain("are ignored: reviewers, notes");
 });

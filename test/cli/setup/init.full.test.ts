@@ -156,3 +156,14 @@ it("names the rule by which git would ignore the config", async () => {
   const { stdout } = await theLoop(box).cli(["init", "--yes"], { cwd: dir });
   expect(stdout).toContain("by the rule .gitignore:2:.*");
 });
+
+it("says when the set-up cannot be shared", async () => {
+  const machine = newMachine();
+  const warnings = async (prepare) => {
+    const manifest = { scripts: { test: "vitest", prepare }, devDependencies: { vitest: "4" } };
+    const dir = machine.repo({ "package.json": JSON.stringify(manifest) }, prepare);
+    return said(await machine.json(["init", "--yes", "--repo", dir]), "warn");
+  };
+  expect(await warnings("tsc")).toContain("runs again for each commit");
+  expect(await warnings("husky")).not.toContain("runs again for each commit");
+});
