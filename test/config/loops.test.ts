@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { loadCatalog, loopFilesIn } from "../../src/config/loops/catalog.js";
 import { readLoop } from "../../src/config/loops/read.js";
+import { loadLoop } from "../../src/config/loops/shipped.js";
 import { parseOperatorConfig } from "../../src/config/operator.js";
 import { scratch, write } from "../support/scratch.js";
 
@@ -20,9 +21,11 @@ function catalog(files, config = "", lastGood = undefined, dir = join(scratch().
 }
 
 test.each(readdirSync("loops").filter((name) => name.endsWith(".yaml")))(
-  "the shipped %s keeps to the schema",
+  "the shipped %s keeps to the schema, and reads the same as a team's copy of it",
   (name) => {
-    expect(readLoop(join("loops", name), (file) => readFileSync(file, "utf8")).mistakes).toEqual([]);
+    const { loop, mistakes } = readLoop(join("loops", name), (file) => readFileSync(file, "utf8"));
+    expect(mistakes).toEqual([]);
+    expect(loop).toEqual(loadLoop(name.replace(".yaml", "")));
   },
 );
 

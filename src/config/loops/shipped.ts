@@ -1,5 +1,5 @@
 import { readdirSync, readFileSync } from "node:fs";
-import { parse } from "yaml";
+import { load as parseYaml } from "js-yaml";
 import { asset } from "../../assets.js";
 import { findLoop, loopNamed } from "../../process/catalog.js";
 import { compileLoop } from "../../process/compile/compile.js";
@@ -7,7 +7,12 @@ import { GraphConfigError } from "../../process/compile/problem.js";
 import type { Loop } from "../../process/loop.js";
 import { filesOf } from "./files.js";
 
-/** The loops that ship with the-loop. Their tests hold them to the schema, which `check` cannot afford to load. */
+/**
+ * The loops that ship with the-loop. Their tests hold them to the schema, which `check` cannot afford to load. They need no
+ * line numbers for mistakes either, so a faster parser reads them than the one for people's files.
+ */
+
+type LoopSource = Parameters<typeof compileLoop>[0];
 
 export const shippedFile = (name: string): string => asset(`loops/${name}.yaml`);
 
@@ -22,7 +27,7 @@ function load(name: string): Loop {
   const known = loaded.get(name);
   if (known) return known;
   const file = shippedFile(name);
-  const { loop, problems } = compileLoop(parse(readFileSync(file, "utf8")), filesOf(file));
+  const { loop, problems } = compileLoop(parseYaml(readFileSync(file, "utf8")) as LoopSource, filesOf(file));
   if (problems[0]) throw new GraphConfigError(`${file}: ${problems[0].path.join(".")} ${problems[0].message}`);
   loaded.set(name, loop);
   return loop;
