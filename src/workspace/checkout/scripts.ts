@@ -86,6 +86,7 @@ touched || { new_index; touched; }
 echo; cat >"$PRIVATE_GIT/to-add"; [ -s "$PRIVATE_GIT/to-add" ]
 add_work() { (GIT_LITERAL_PATHSPECS=0; add --pathspec-from-file="$PRIVATE_GIT/to-add" --pathspec-file-nul); }
 add_work || { new_index; add_work; }
+sure
 [ -z "$SPECS" ] || for page in "./$SPECS"/*.md; do [ ! -f "$page" ] || printf '%s\\0' "$page"; done >"$PRIVATE_GIT/pages"
 [ -z "$SPECS" ] || [ ! -s "$PRIVATE_GIT/pages" ] || add --force --pathspec-from-file="$PRIVATE_GIT/pages" --pathspec-file-nul || :
 [ -z "$ASIDE" ] || [ ! -d "./$ASIDE" ] || add --force -- "$ASIDE" || :
