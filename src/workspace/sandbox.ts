@@ -3,6 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { LoopError } from "../errors.js";
+import { shellWord } from "../shell-word.js";
 import { NO_CAPS, tmpfsBytes, withLimits } from "./caps/caps.js";
 import { createCgroup, delegatedCgroup } from "./caps/cgroup.js";
 import { watchCaps } from "./caps/watchdog.js";
@@ -12,7 +13,6 @@ import { bubblewrap } from "./sandbox/bubblewrap.js";
 import { sandboxCacheVariables, withPnpmStore } from "./sandbox/caches.js";
 import { environment, which } from "./sandbox/environment.js";
 import { fingerprintOf } from "./sandbox/fingerprint.js";
-import { quote } from "./sandbox/item-access.js";
 import { createMounts, operatorHome, readSetting, showsHome } from "./sandbox/mounts.js";
 import { type Started, type Stdio, startNamespaced, startWatched, withPipes } from "./sandbox/process-tree.js";
 import { withServices } from "./sandbox/services.js";
@@ -118,7 +118,9 @@ export function createSandbox(settings: SandboxSettings, host: Host): Sandbox {
       // The command is cut off from the terminal so that it cannot type into it; `script` gives it one of its own.
       const script =
         kind !== "none" && process.platform === "linux" && process.stdin.isTTY && which("script", host.env);
-      const command = script ? [script, "-qec", spec.command.map(quote).join(" "), "/dev/null"] : spec.command;
+      const command = script
+        ? [script, "-qec", ["exec", ...spec.command].map(shellWord).join(" "), "/dev/null"]
+        : spec.command;
       const started = start(equip({ ...spec, command }), "inherit");
       networks?.serve(started, spec);
       return started.exited;

@@ -2,17 +2,16 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { asset } from "../../assets.js";
+import { shellWord } from "../../shell-word.js";
 import { itemPaths, mirrorPath } from "../layout.js";
 import { cacheVariables } from "./caches.js";
 import type { Access } from "./spec.js";
-
-export const quote = (word: string): string => `'${word.replaceAll("'", "'\\''")}'`;
 
 /** Writes the item's `the-loop` command, and gives the parts of this package that it reads. */
 function installCommand(bin: string): string[] {
   const bundle = dirname(fileURLToPath(import.meta.url));
   const file = join(bin, "the-loop");
-  const script = `#!/bin/sh\nexec ${quote(process.execPath)} ${quote(join(bundle, "cli.js"))} "$@"\n`;
+  const script = `#!/bin/sh\nexec ${shellWord(process.execPath)} ${shellWord(join(bundle, "cli.js"))} "$@"\n`;
   if (!existsSync(file) || readFileSync(file, "utf8") !== script) writeFileSync(file, script, { mode: 0o755 });
   // Not the package's whole folder: run from a clone, that is someone's repository.
   const parts = ["package.json", "loops", "commands", "templates", "schemas", "node_modules"].map(asset);

@@ -1,5 +1,5 @@
 import type { Service } from "../../process/facts.js";
-import { quote } from "./item-access.js";
+import { shellWord } from "../../shell-word.js";
 import { words } from "./words.js";
 
 /** The exit code of a command whose service did not come up. */
@@ -25,7 +25,7 @@ export function withServices(command: string[], services: Service[]): string[] {
   if (services.length === 0) return command;
   const starts = services.map(({ name, run, ready }) => {
     const args = [run, ready ?? "true", words.serviceEnded(name), words.serviceNotReady(name, READY_SECONDS)];
-    return `start ${args.map(quote).join(" ")}`;
+    return `start ${args.map(shellWord).join(" ")}`;
   });
   return ["/bin/sh", "-c", [START, ...starts, 'exec "$@"'].join("\n"), "sh", ...command];
 }
