@@ -1,5 +1,5 @@
 version: 2
-name: NAME
+name: "NAME"
 description: Build the change, and have a person review it.
 
 # What starts it: keyword, label, assigned, schedule or opened. `repos` limits it to some repositories.

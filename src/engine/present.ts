@@ -80,7 +80,7 @@ export const graphView = ({ name, start, nodes, edges, skipSets }: Loop): Graph 
 });
 
 export function loopView({ loop, file }: { loop: Loop; file: string }): LoopEntry {
-  return { name: loop.name, description: loop.description, on: loop.on, file };
+  return { name: loop.name, description: loop.description, on: loop.on, armedOn: loop.armedOn, file };
 }
 
 export function watchedPull(state: ItemState): number | null {

@@ -175,7 +175,8 @@ export const LoopEntry = z.object({
     })
     .partial()
     .describe("What arms an item in it."),
-  file: z.string(),
+  armedOn: z.array(z.enum(["ticket", "pull-request", "inner"])),
+  file: z.string().describe("Its path. Those who are not operators get only the file's name."),
 });
 export type LoopEntry = z.infer<typeof LoopEntry>;
 

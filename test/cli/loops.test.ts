@@ -22,6 +22,7 @@ test("the manual's examples validate, are listed, and walk to their end", async 
     name: "fix",
     description: "Plan it, build it, lint it, have it reviewed.",
     on: { keyword: "the-loop fix", label: "agent-fix" },
+    armedOn: ["ticket"],
     file: join(box.home, "loops/fix.yaml"),
   });
   const tries = await Promise.all(
@@ -73,6 +74,8 @@ test("a new loop and a copy of a shipped one validate, and a mistake exits with 
   const copy = await loop.json(["loops", "new", "yours", "--from", "mine"]);
   expect(readFileSync(copy.file, "utf8").match(/yaml-language-server/g)).toHaveLength(1);
   expect(await loop.json(["loops", "validate"])).toMatchObject({ ok: true, files: [file, ours.file, copy.file] });
+  await loop.json(["loops", "new", "null"]);
+  expect(await loop.json(["loops", "validate"]), "a name that YAML reads as no text").toMatchObject({ ok: true });
   expect(await loop.cli(["loops", "new", "adhoc"])).toMatchObject({
     code: 2,
     stderr: expect.stringContaining("taken"),

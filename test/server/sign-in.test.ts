@@ -72,6 +72,9 @@ test("people answer as themselves if authorized, only operators override, and a 
   }
   const overviews = await Promise.all([mallory.viewer(), mallory.events(), mallory.stats(), mallory.loops()]);
   expect(JSON.stringify(overviews)).not.toContain("acme/shop");
+  const fileOfAsk = async (person) => (await person.loops()).find(({ name }) => name === "ask").file;
+  expect(await fileOfAsk(mallory)).toBe("ask.yaml");
+  expect(await fileOfAsk(alice)).toMatch(/^\/.+\/ask\.yaml$/);
   await expect(mallory.comment({ workItem: onBlog, body: "the-loop do" })).rejects.toThrow("authorizedUsers");
 
   const override = { workItem, nodes: ["work"], toNode: "complete", reason: "Why not", actor: "the boss" };

@@ -14,11 +14,13 @@ export const useLoops = () => useRead(["slow", "loops"], (operations) => operati
 
 /**
  * Its field, `keyword`, is the comment that arms the chosen loop. A loop that has none is not offered, and nor is one
- * that is for other repositories than `repo`. A local ticket that is yet to be filed has no `repo`, and need not be started.
+ * that is for other repositories than `repo`, or one that needs a pull request where there is none.
+ * A local ticket that is yet to be filed has no `repo`, and need not be started.
  */
-export function LoopChoice({ repo }: { repo?: string }) {
+export function LoopChoice({ repo, hasPull = false }: { repo?: string; hasPull?: boolean }) {
   const isHere = (name: string) => (repo ? name.toLowerCase() === repo.toLowerCase() : name.startsWith("local:"));
-  const isOffered = ({ on }: LoopEntry) => on.repos?.some(isHere) ?? true;
+  const isOffered = ({ on, armedOn }: LoopEntry) =>
+    (hasPull || armedOn.includes("ticket")) && (on.repos?.some(isHere) ?? true);
   return (
     <Loaded query={useLoops()}>
       {(loops) => (
@@ -54,7 +56,7 @@ export function Arming({ item, review }: ActProps) {
         send((operations, keyed) => operations.comment(keyed({ workItem: item.ref, body: one("keyword") })))
       }
     >
-      <LoopChoice repo={refOf(item.ref).repo} />
+      <LoopChoice repo={refOf(item.ref).repo} hasPull={item.pullRequest !== null} />
       <Problem>{error}</Problem>
       <button type="submit" className="button primary" disabled={blocked}>
         Start

@@ -1,3 +1,4 @@
+import { basename } from "node:path";
 import { LoopError } from "../../errors.js";
 import { defaultLoop, loopNamed } from "../../process/catalog.js";
 import { checkWalk } from "../../process/check.js";
@@ -117,7 +118,8 @@ export function reads(deps: OperationDeps): Pick<Operations, ReadOperation> {
 
     async loops() {
       const visible = (await caller.repos())?.map((repo) => repo.toLowerCase());
-      return deps.loopFiles.map(loopView).flatMap((loop) => {
+      return deps.loopFiles.flatMap((entry) => {
+        const loop = loopView(caller.isOperator ? entry : { ...entry, file: basename(entry.file) });
         const repos = visible && loop.on.repos?.filter((repo) => visible.includes(repo.toLowerCase()));
         if (!repos) return loop;
         return repos.length > 0 ? { ...loop, on: { ...loop.on, repos } } : [];

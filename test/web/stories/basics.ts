@@ -88,6 +88,7 @@ test("a person answers, holds, resumes and sends back a task, and watches it liv
   await you.file({ title: "Add a greeting" }, "Not yet");
   await page.getByRole("radio", { name: /^ask/ }).waitFor();
   expect(await page.getByRole("radio", { name: /^plan/ }).count(), "a loop for other repositories").toBe(0);
+  expect(await page.getByRole("radio", { name: /^review/ }).count(), "a loop for pull requests").toBe(0);
   await inspect(page, "unarmed");
   await you.press("Start");
   await you.type("Your answer", "In French");
