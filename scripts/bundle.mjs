@@ -33,6 +33,9 @@ const program = (outdir) =>
     },
     outdir,
     splitting: true,
+    // Node keeps the source in memory. Names stay as they are, so that a stack trace can be read.
+    minifyWhitespace: true,
+    lineLimit: 120,
     // Bundled CommonJS libraries call require() for Node's own modules.
     banner: {
       js: 'import{createRequire as __require_from}from"node:module";const require=__require_from(import.meta.url);',
