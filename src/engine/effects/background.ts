@@ -12,6 +12,7 @@ import { isAuthorized } from "../../reading/authors.js";
 import { ticketText } from "../../reading/inert.js";
 import { linksIn } from "../../reading/links.js";
 import { isOwn } from "../../reading/markers.js";
+import { withoutImitations } from "../imitations.js";
 import type { EffectContext } from "./context.js";
 
 const MOST_LINKED = 10;
@@ -38,7 +39,7 @@ async function readThread(context: EffectContext, thread: Thread) {
 
 async function readReviews(context: EffectContext, pull: number): Promise<EarlierComment[]> {
   const thread = pullThread(context.state.ref, pull);
-  const reviews = (await context.forge?.reviews(pull)) ?? [];
+  const reviews = await withoutImitations(context.ports, context.repo, (await context.forge?.reviews(pull)) ?? []);
   return reviews
     .filter(({ author, body, state }) => isHeard(context, author, thread) && !isOwn(body) && state !== "dismissed")
     .map(({ id, author, at, body, inline }) => {

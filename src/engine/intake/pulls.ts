@@ -6,6 +6,7 @@ import { isOwn } from "../../reading/markers.js";
 import { trackersClock } from "../clocks.js";
 import { fetchBase } from "../effects/base-branch.js";
 import type { ItemAccess } from "../effects/context.js";
+import { withoutImitations } from "../imitations.js";
 import type { Forge } from "../ports/code-host.js";
 import type { Cursor } from "../ports/feed.js";
 import type { Delivery } from "../ports/store.js";
@@ -35,7 +36,7 @@ export async function readPull(item: ItemAccess, forge: Forge, number: number): 
   if (pull?.state === "open" && (pull.head !== known?.head || pull.base !== known.base || known.state !== "open"))
     deliver(null, { type: "pull", pull });
   const clock = await trackersClock(ports.store, refOf(ref).repo, repo);
-  for (const read of reviews ?? []) {
+  for (const read of await withoutImitations(ports, repo, reviews ?? [])) {
     const review = { ...read, thread: pullThread(ref, number), at: clock(read.at) };
     const { id, author, body, at } = review;
     if (state.branch.info?.isOthersPull && at < (state.arming?.at ?? "")) continue;
