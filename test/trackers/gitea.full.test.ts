@@ -1,4 +1,5 @@
 import { afterAll, beforeAll, expect, test, vi } from "vitest";
+import { OWN_MARKER } from "../../src/reading/markers.js";
 import { createSources } from "../../src/trackers/sources.js";
 import { startGitea } from "../support/gitea.js";
 import { until } from "../support/scratch.js";
@@ -28,6 +29,27 @@ test("once more tickets than a page holds have been read, a quiet poll is three 
     expect(await poll()).toMatchObject(nothing);
     return requests.mock.calls.length === 3;
   });
+});
+
+test("a thread goes on through our answer when its line has changed, and otherwise starts anew", async () => {
+  const { repo, forge, watch, number, alice, bot } = await withPull(await connect(gitea));
+  const comment = (body) => alice.review(number, "commented", "", [{ path: "cart.js", line: 2, body }]);
+  async function change(line) {
+    const head = await bot.push("work", { "cart.js": `one\n${line}\nthree\n` });
+    await until(async () => (await repo.git("ls-remote", repo.cloneUrl, repo.headRef(number))).includes(head));
+  }
+  const earlier = async () => (await forge.reviews(number)).at(-1).inline[0].earlier.map(({ author }) => author);
+
+  await comment("Use a digit");
+  const [{ discussion }] = (await watch()).reviews[0].inline;
+  await change("2");
+  await forge.reply(number, discussion, `${OWN_MARKER}\nDone.`);
+  await comment("And in the other file?");
+  expect(await earlier()).toEqual(["alice", "bot"]);
+
+  await change("something else");
+  await comment("What is this?");
+  expect(await earlier()).toEqual([]);
 });
 
 test("a file's link opens its page", async () => {

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { InlineComment, Review } from "../../process/facts.js";
+import { isOwn } from "../../reading/markers.js";
 import type { Dialect } from "../forge/dialect.js";
 import type { Reader } from "../forge/readers.js";
 import { author } from "../forge/replies.js";
@@ -47,14 +48,24 @@ const discussionOf = ({ path, position, original_position }: InlineReply) =>
 
 const commentedLine = ({ diff_hunk }: InlineReply) => diff_hunk.slice(diff_hunk.lastIndexOf("\n"));
 
+/** What was said in the comment's thread before it, oldest first. */
+function earlierThan(comment: InlineReply, all: InlineReply[]): InlineReply[] {
+  const onLine = all.filter((other) => other.id < comment.id && discussionOf(other) === discussionOf(comment));
+  // After a push, one line number can mean other code.
+  const onSameCode = onLine.filter(
+    (other) =>
+      other.pull_request_review_id === comment.pull_request_review_id ||
+      commentedLine(other) === commentedLine(comment),
+  );
+  // Our answer comes after the push that it reports, so it joins the old code's thread to the new code.
+  const [first] = onSameCode;
+  const answered = first && isOwn(first.body) && onLine.findLast(({ id }) => id < first.id);
+  return answered ? [...earlierThan(answered, all), answered, ...onSameCode] : onSameCode;
+}
+
 function toInline(comment: InlineReply, all: InlineReply[]): InlineComment {
   const discussion = discussionOf(comment);
-  // After a push, one line number can mean other code.
-  const onSameCode = (other: InlineReply) =>
-    other.pull_request_review_id === comment.pull_request_review_id || commentedLine(other) === commentedLine(comment);
-  const earlier = all.filter(
-    (other) => other.id < comment.id && discussionOf(other) === discussion && onSameCode(other),
-  );
+  const earlier = earlierThan(comment, all);
   const joined = earlier.find((other) => other.pull_request_review_id === comment.pull_request_review_id);
   return {
     path: comment.path,
