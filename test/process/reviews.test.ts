@@ -59,6 +59,17 @@ describe("a panel", () => {
     );
   });
 
+  test.each([
+    ["The code still divides by zero when the cart is empty.", ["open"]],
+    ["A negative total is now accepted.", ["open", "fixed"]],
+  ])("on the line of an earlier blocker, %j leaves the findings %j", (text, states) => {
+    const item = planned(withReview({ rounds: 2 }))
+      .agent("review/correctness", finds(BLOCKER), finds({ ...BLOCKER, text }))
+      .say("approved");
+    const { findings } = evidenceOf(item.state);
+    expect([findings[0].text, findings.map(({ state }) => state)]).toEqual([text, states]);
+  });
+
   test.each([1, 3])("after round %i it escalates, and resuming sends the work back", (rounds) => {
     const item = planned(withReview({ rounds })).agent("review/correctness", ...Array(rounds).fill(finds(BLOCKER)));
     expect(item.say("approved").stands).toBe("escalated at review");

@@ -39,9 +39,19 @@ export const findingsOf = (reviews: ReviewRecord[]): (RecordedFinding & { by: st
     .flatMap(({ by, findings }) => findings.map(({ postedAs: _, ...finding }) => ({ by, ...finding })))
     .sort((a, b) => rank(a) - rank(b));
 
-/** Lines move, and a reviewer may put the same thing in other words. */
+const longWordsOf = (text: string) => new Set(text.toLowerCase().match(/[\p{L}\p{N}]{4,}/gu));
+
+/** They share more than half of the longer words of the shorter text. */
+function isWordedAlike(a: string, b: string): boolean {
+  const [ours, theirs] = [longWordsOf(a), longWordsOf(b)];
+  return [...ours].filter((word) => theirs.has(word)).length > Math.min(ours.size, theirs.size) / 2;
+}
+
+/** Lines move, and a reviewer may reword a finding. But one line can also have a second fault, which must be heard of. */
 const isSameFinding = (a: Finding, b: Finding): boolean =>
-  a.file === b.file && (a.text === b.text || (a.line !== null && a.line === b.line && a.severity === b.severity));
+  a.file === b.file &&
+  (a.text === b.text ||
+    (a.line !== null && a.line === b.line && a.severity === b.severity && isWordedAlike(a.text, b.text)));
 
 /** An earlier finding that is not given again is fixed, unless it is a minor one in a file that has not changed. */
 export function withVerdict(review: ReviewRecord, given: Finding[]): RecordedFinding[] {

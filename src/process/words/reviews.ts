@@ -70,10 +70,17 @@ export function reviewSummary(reviews: ReviewRecord[], commit: string): string {
     fresh.length > blockers && count(fresh.length - blockers, "minor finding"),
   ];
   const earlier = all.filter(({ postedAs }) => postedAs === "open");
-  const fixed = earlier.filter(({ state }) => state === "fixed").length;
+  const stillOpen = earlier
+    .filter(({ state }) => state === "open")
+    .sort((a, b) => a.severity.localeCompare(b.severity));
+  const named = stillOpen.slice(0, MOST_LISTED).map((finding) => {
+    const place = placeOf(finding)?.slice(-150);
+    return `Still open: ${finding.severity === "blocker" ? "a **blocker**" : "a minor finding"}${place ? ` at ${code(place)}` : ""}`;
+  });
   return paragraphs(
     `### Review of ${short(commit)}`,
-    `The reviewers (${reviews.map(({ by }) => by).join(", ")}) found ${found.filter(Boolean).join(" and ") || "nothing"}${earlier.length > 0 && fresh.length === 0 ? " new" : ""}.${earlier.length > 0 ? ` Of their earlier findings: ${fixed} fixed, ${earlier.length - fixed} still open.` : ""} They are agents, and this is no approval.`,
+    `The reviewers (${reviews.map(({ by }) => by).join(", ")}) found ${found.filter(Boolean).join(" and ") || "nothing"}${earlier.length > 0 && fresh.length === 0 ? " new" : ""}.${earlier.length > 0 ? ` Of their earlier findings: ${earlier.length - stillOpen.length} fixed, ${stillOpen.length} still open.` : ""} They are agents, and this is no approval.`,
+    bullets(named),
   );
 }
 

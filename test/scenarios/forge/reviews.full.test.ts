@@ -43,6 +43,7 @@ describe("on Gitea", () => {
     await it.say("the-loop review");
     const [, second] = await it.until(async () => (await reviews()).length === 2 && reviews());
     expect(second.body).toContain("found 1 blocker. Of their earlier findings: 1 fixed, 1 still open.");
+    expect(second.body).toContain("Still open: a minor finding at `cart.js:2`");
     expect(second.body).not.toContain(outside.text);
     expect((await repo.inlineComments(pull.number)).map(({ path }) => path)).toEqual(["cart.js", "new.js"]);
     await it.until(async () => (await repo.status(head))?.state === "success");
