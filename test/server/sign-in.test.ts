@@ -72,6 +72,9 @@ test("people answer as themselves if authorized, only operators override, and a 
   }
   const overviews = await Promise.all([mallory.viewer(), mallory.events(), mallory.stats(), mallory.loops()]);
   expect(JSON.stringify(overviews)).not.toContain("acme/shop");
+  expect(JSON.stringify([overviews[0], overviews[3]]), "a loop of that repository alone").not.toContain("plan");
+  await expect(mallory.graph({ loop: "plan" })).rejects.toThrow(/^There is no loop "plan"\. Use one of: (?!.*plan)/);
+  expect((await bob.graph({ loop: "plan" })).name).toBe("plan");
   const fileOfAsk = async (person) => (await person.loops()).find(({ name }) => name === "ask").file;
   expect(await fileOfAsk(mallory)).toBe("ask.yaml");
   expect(await fileOfAsk(alice)).toMatch(/^\/.+\/ask\.yaml$/);

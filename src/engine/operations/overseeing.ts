@@ -4,6 +4,7 @@ import type { Operations } from "../ports/operations.js";
 import { periodStart, statsOf } from "../stats/stats.js";
 import { WALK_EVENTS, walksIn } from "../stats/walks.js";
 import { checkedRef, type OperationDeps, spelt } from "./deps.js";
+import { loopsAsSeenBy } from "./visible-loops.js";
 import { words } from "./words.js";
 
 type Oversight = "viewer" | "health" | "stats" | "retryEffect" | "dismissEffect";
@@ -16,8 +17,12 @@ export function oversight(deps: OperationDeps): Pick<Operations, Oversight> {
   const { ports } = engine;
   const { store, rules } = ports;
 
-  const keywords = () =>
-    Object.fromEntries(Object.keys(rules.keywords).map((name) => [name, keywordFor(rules.keywords, name)]));
+  async function keywords() {
+    const seen = await loopsAsSeenBy(caller);
+    const hidden = rules.loops.filter((loop) => seen([loop]).length === 0).map(({ command }) => command);
+    const names = Object.keys(rules.keywords).filter((name) => !hidden.includes(name));
+    return Object.fromEntries(names.map((name) => [name, keywordFor(rules.keywords, name)]));
+  }
 
   async function repos() {
     const visible = await caller.repos();
@@ -38,7 +43,7 @@ export function oversight(deps: OperationDeps): Pick<Operations, Oversight> {
       login: caller.account?.login ?? null,
       operator: caller.isOperator,
       authorized: await caller.isAuthorized(),
-      keywords: keywords(),
+      keywords: await keywords(),
       repos: await repos(),
     }),
 
@@ -53,7 +58,7 @@ export function oversight(deps: OperationDeps): Pick<Operations, Oversight> {
         sandbox: await deps.sandbox(),
         config: { problems: [...deps.configProblems, ...dropped.map(({ repo, count }) => words.dropped(repo, count))] },
         disk: { problem: ports.disk?.isFull() ? words.diskFull : null },
-        keywords: keywords(),
+        keywords: await keywords(),
         repos: await Promise.all(
           (await repos()).map(async (each) => (each.path ? { ...each, ...unpolled } : intake.health(each.repo))),
         ),

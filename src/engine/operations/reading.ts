@@ -14,6 +14,7 @@ import { detailView, graphView, loopView } from "../present.js";
 import { changesOf, checkedRef, type OperationDeps, spelt, stateOf } from "./deps.js";
 import { needsCaller } from "./needs-me.js";
 import { resolveItem } from "./resolving.js";
+import { loopsAsSeenBy } from "./visible-loops.js";
 import { words } from "./words.js";
 
 type ReadOperation =
@@ -117,18 +118,16 @@ export function reads(deps: OperationDeps): Pick<Operations, ReadOperation> {
     },
 
     async loops() {
-      const visible = (await caller.repos())?.map((repo) => repo.toLowerCase());
-      return deps.loopFiles.flatMap((entry) => {
-        const loop = loopView(caller.isOperator ? entry : { ...entry, file: basename(entry.file) });
-        const repos = visible && loop.on.repos?.filter((repo) => visible.includes(repo.toLowerCase()));
-        if (!repos) return loop;
-        return repos.length > 0 ? { ...loop, on: { ...loop.on, repos } } : [];
-      });
+      const seen = await loopsAsSeenBy(caller);
+      return deps.loopFiles.flatMap(({ loop, file }) =>
+        seen([loop]).map((loop) => loopView({ loop, file: caller.isOperator ? file : basename(file) })),
+      );
     },
 
     async graph({ loop, workItem } = {}) {
       const walked = workItem && (await stateOf(deps, workItem)).arming?.loop;
-      return graphView(walked || (loop ? loopNamed(rules.loops, loop) : defaultLoop(rules.loops)));
+      const seen = await loopsAsSeenBy(caller);
+      return graphView(walked || (loop ? loopNamed(seen(rules.loops), loop) : defaultLoop(rules.loops)));
     },
 
     async context({ workItem }) {
