@@ -1,9 +1,13 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import { expect, onTestFinished, test } from "vitest";
+import { parse } from "yaml";
 import { shellWord } from "../../src/shell-word.js";
 import { theLoop } from "../support/daemon.js";
+import { startGitHub } from "../support/github/index.js";
 import { built, scratch, until, write } from "../support/scratch.js";
 import { scriptedAgent } from "../support/scripted-agent.js";
 
@@ -53,6 +57,24 @@ test("in the demo a person unticks phases, asks for a change, approves, and sees
   expect(code).toBe(0);
   expect(screen.match(/skipped by declaration/g)).toHaveLength(3);
   expect(screen).toMatch(/design-critic-review +pass/);
+});
+
+test("init suggests keeping the record aside, and takes several logins", async () => {
+  const forge = await startGitHub();
+  const repo = await forge.createRepo({ files: { Makefile: "test:\n\ttrue\n" } });
+  const box = scratch();
+  Object.assign(box.env, forge.env);
+  write(box.home, { "cli-config.yaml": JSON.stringify({ trackers: forge.trackers }) });
+  const cwd = box.repo({ Makefile: "test:\n\ttrue\n" });
+  box.git(cwd, "remote", "add", "origin", repo.cloneUrl);
+
+  const init = onTerminal(box, ["init"], cwd);
+  await init.at("keep its record", ENTER);
+  await init.at("Whose comments", `, @alice, bob${ENTER}`);
+  await init.done;
+  const read = (...path) => parse(readFileSync(join(...path), "utf8"));
+  expect(read(cwd, ".the-loop/harness-config.yaml").workflow.record).toBe("aside");
+  expect(read(box.home, "cli-config.yaml").routing.authorizedUsers).toEqual(["bot", "alice", "bob"]);
 });
 
 test("without a sandbox run asks about permissions, and its prompt gives way to an answer from elsewhere", async () => {

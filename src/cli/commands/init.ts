@@ -32,7 +32,7 @@ import {
   showChecks,
 } from "../setup/checks.js";
 import { type Written, writeConfig } from "../setup/files.js";
-import { type FoundForge, findForge, findLogin } from "../setup/find-forge.js";
+import { type FoundForge, findForge, findLogins } from "../setup/find-forge.js";
 import { ignoredConfigChecks } from "../setup/ignored-config.js";
 import { chooseRegistries, installChecks, missingHosts, networkChecks } from "../setup/network.js";
 import { withFindings } from "../setup/operator-file.js";
@@ -61,7 +61,7 @@ export default async function init(options: Options & { yes?: boolean }): Promis
   const forge = "local" in origin ? null : origin;
   const operator = withFindings(text, before, {
     forge,
-    login: forge && !hasPeople(before, forge) ? await findLogin(root, before, forge, ask) : null,
+    logins: forge && !hasPeople(before, forge) ? await findLogins(root, before, forge, ask) : [],
     agent: isNew ? findAgent(before) : null,
     sandbox: process.platform === "darwin" && before.sandbox.kind === "bubblewrap" ? "srt" : null,
     hosts: missingHosts(before, found.suites),
@@ -109,7 +109,8 @@ async function findCommands(root: string, { suites, report }: { suites: Suite[];
 
 async function chooseRecord(ask: Ask) {
   const must = { match: /^(branch|aside)$/i, otherwise: words.ask.notRecord };
-  const answer = await ask({ message: words.ask.record, guess: "branch", must });
+  // Scripts that run `init` and then `check` in CI rely on the record being on the branch.
+  const answer = await ask({ message: words.ask.record, guess: "branch", suggestion: "aside", must });
   return answer?.toLowerCase() === "aside" ? "aside" : "branch";
 }
 

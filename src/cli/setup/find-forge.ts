@@ -76,18 +76,13 @@ async function askForSite(host: string, ask: Ask): Promise<Site | null> {
   return url ? { kind: ASKED_FOR, settings: { url } } : null;
 }
 
-/** The operator's own login. The token may be a bot's, so its login is only a guess. */
-export async function findLogin(
-  root: string,
-  config: OperatorConfig,
-  forge: FoundForge,
-  ask: Ask,
-): Promise<string | null> {
+/** The operator's own login, or those that they type. The token may be a bot's, so its login is only a guess. */
+export async function findLogins(root: string, config: OperatorConfig, forge: FoundForge, ask: Ask): Promise<string[]> {
   const { kind, repo, settings } = forge;
   const trackers = { ...config.trackers, [kind]: { ...config.trackers[kind], ...settings, app: undefined } };
   const noTokens = { ...process.env, ...Object.fromEntries(secretEnvNames(config).map((name) => [name, undefined])) };
   const own = await adapterOf(kind).ownLogin?.(trackers[kind], noTokens, (key) => gitSays(root, "config", key));
-  if (own) return own;
+  if (own) return [own];
 
   const access = await createSources(
     trackers,
@@ -95,8 +90,8 @@ export async function findLogin(
   )(repo)
     .feed?.access()
     .catch(() => null);
-  const must = { match: /^@?[\w.-]+$/, otherwise: words.ask.notLogin };
+  const must = { match: /^@?[\w.-]+(?:\s*,\s*@?[\w.-]+)*$/, otherwise: words.ask.notLogin };
   const guess = access?.login;
   const answer = await ask({ message: words.ask.login(repo, guess), guess, must });
-  return answer?.replace(/^@/, "") ?? null;
+  return [...new Set(answer?.match(/[\w.-]+/g))];
 }

@@ -6,7 +6,7 @@ import type { FoundForge } from "./find-forge.js";
 
 export interface Findings {
   forge: FoundForge | null;
-  login: string | null;
+  logins: string[];
   /** Each is null when what the config has should stay. */
   agent: string | null;
   sandbox: "srt" | null;
@@ -17,7 +17,7 @@ export interface Findings {
 
 /** `text` with the findings added and its comments kept, and each change in words. `config` is what `text` says. */
 export function withFindings(text: string, config: OperatorConfig, findings: Findings) {
-  const { forge, login, agent, sandbox, hosts = [], registries = [] } = findings;
+  const { forge, logins, agent, sandbox, hosts = [], registries = [] } = findings;
   const document = parseDocument(text, { merge: true });
   const changes: string[] = [];
 
@@ -46,7 +46,7 @@ export function withFindings(text: string, config: OperatorConfig, findings: Fin
     for (const [at, user] of config.routing.authorizedUsers.entries()) {
       if (other && !user.includes(":")) set([...users, String(at)], `${other}:${user}`);
     }
-    if (login) add(users, other ? `${forge.kind}:${login}` : login);
+    for (const login of logins) add(users, other ? `${forge.kind}:${login}` : login);
   }
   if (agent) set(["agents", "default"], agent);
   if (sandbox) set(["sandbox", "kind"], sandbox);

@@ -59,13 +59,13 @@ export const words = {
     site: (host: string) =>
       `If ${host} is ${either(titlesOf(ASKED_FOR))}, what is its web address? Leave it empty for local tickets only.`,
     login: (repo: string, guess?: string) =>
-      `Whose comments on ${repo} should the-loop obey? ${guess ? `The token is ${guess}'s: if that is a bot, type your own login in its place.` : "Give your own login."}`,
+      `Whose comments on ${repo} should the-loop obey? ${guess ? `The token is ${guess}'s: if that is a bot, type your own login in its place.` : "Give your own login."} Add your colleagues' after commas.`,
     test: "What command runs this repository's tests? Leave it empty if there are none.",
     record:
-      "Should each item's documents and log go on its branch, or be kept aside, so that a pull request holds only the change?",
+      "Where should the-loop keep its record of each ticket? With aside, a pull request holds only the change. With branch, the record is committed too.",
     notRecord: "Type branch or aside.",
     notAddress: "Begin it with https:// or http://",
-    notLogin: "Give one login, such as alice.",
+    notLogin: "Give logins with commas between them, such as alice, bob.",
     cancelled: "Stopped. Nothing was written.",
   },
 

@@ -5,7 +5,7 @@ import { parseOperatorConfig } from "../../../src/config/operator.js";
 const parse = (text) => parseOperatorConfig(text, "c.yaml");
 const github = { kind: "github", repo: "github:acme/shop", settings: {} };
 const edit = (text, found = {}) =>
-  withFindings(text, parse(text), { forge: github, login: "alice", agent: null, sandbox: null, ...found });
+  withFindings(text, parse(text), { forge: github, logins: ["alice"], agent: null, sandbox: null, ...found });
 
 it.each([
   "",
@@ -34,5 +34,5 @@ it("does not let a login from one forge hold on a second", () => {
 
 it("leaves a file that has it all byte for byte", () => {
   const text = "repos:    [ 'github:Acme/Shop' ]\n\n\n";
-  expect(edit(text, { login: null })).toEqual({ text, changes: [] });
+  expect(edit(text, { logins: [] })).toEqual({ text, changes: [] });
 });
