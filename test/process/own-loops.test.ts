@@ -88,6 +88,20 @@ test("two `when` steps that keep changing each other's paths escalate, and go on
   expect(item.say("the-loop resume").stands).toBe("waiting at sign-off");
 });
 
+test("the author is told that the work was sent back, and a request says when it quotes only a `when` step", () => {
+  const item = withLoop(`
+- { id: build, agent: Build it. }
+- { id: changelog, agent: Add a line., when: { changed: [app.js] } }
+- { id: sign-off, ask: Ready to merge?, back: build }
+`)
+    .agent("build", { write: { "app.js": "built" } }, { write: { "app.test.js": "tested" } })
+    .agent("changelog", { write: { "CHANGELOG.md": "a line" } }, { write: {} })
+    .say("the-loop own")
+    .say("changes requested: add a test");
+  expect(item.prompts("build").at(-1)).toMatch(/wrote, and with this sent your work back\n.*\n.*add a test/);
+  expect(item.lastPost).toContain("report of the `changelog` step alone:\n\n> Finished changelog.");
+});
+
 test("a change request leads to its `back`, even one that was skipped", () => {
   const item = withLoop(FIX.replace("Ready to merge?", "Ready to merge?, back: plan"))
     .agent("plan", plan)

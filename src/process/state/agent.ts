@@ -13,6 +13,8 @@ export type AgentMessage =
       quiet?: boolean;
       /** It is addressed to other people, and the agent only overhears it. */
       isForOthers?: boolean;
+      /** It sent the work back from a gate. */
+      sentBack?: boolean;
       /** Set when it is meant for a reviewer: the question that the reviewer asked, and has no memory of. */
       answers?: string;
     }
@@ -41,6 +43,8 @@ export interface AgentState {
   conversations: Record<string, string>;
   /** Its last message. */
   report: string | null;
+  /** The `when` step that it is from. Such a report is about that step's files, and not about the whole change. */
+  reportIsFrom?: string;
   /** That was posted as an answer, so no request repeats it. */
   isReportPosted: boolean;
   editedStateFile: boolean;

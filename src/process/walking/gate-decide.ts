@@ -113,7 +113,9 @@ function leaveGate(draft: StepDraft, outcome: string, by: string): void {
 
 function goBack(draft: StepDraft, { outcome, latest, remarks }: Decision): void {
   const { state, gate, node } = draft;
-  state.agent.pending.push(...remarks.map(remarkOf));
+  state.agent.pending.push(
+    ...remarks.map((reply) => ({ ...remarkOf(reply), ...(reply === latest && { sentBack: true }) })),
+  );
   if (draft.atLastGate && state.pullRequest.current && latest.source === "review")
     draft.emit("graph.reopened", { cause: "review" });
   delete gate.request?.approvedBy;

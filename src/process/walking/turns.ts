@@ -123,8 +123,7 @@ function takeReport(
     updateDescription(state, parts, changedCode);
   if (state.position.next === "answer") return answered(draft, answer, refused, work);
 
-  state.agent.report = report;
-  state.agent.isReportPosted = answer.text === "";
+  keepReport(draft, report, answer.text === "");
   if (draft.hasPointer && draft.node.verdict) recordReview(draft, result.node, result.findings, report);
   if (draft.isRelay || hasQuestion(report)) {
     if (refused.length > 0) state.agent.pending.push({ kind: "findings", messages: refused });
@@ -133,6 +132,13 @@ function takeReport(
   postAnswer(draft, answer, heard, work);
   if (refused.length > 0) block(draft, { messages: refused });
   else draft.go("judge");
+}
+
+function keepReport(draft: StepDraft, report: string, isReportPosted: boolean): void {
+  const { agent } = draft.state;
+  Object.assign(agent, { report, isReportPosted });
+  if (draft.hasPointer && draft.node.when) agent.reportIsFrom = draft.node.id;
+  else delete agent.reportIsFrom;
 }
 
 function askQuestion(draft: StepDraft, { text, thread }: Answer): void {
@@ -179,7 +185,7 @@ function postAnswer(draft: StepDraft, answer: Answer, heard: AgentMessage[], wor
   const isAboutCheck = origin && heard.some(({ kind }) => kind === "check");
   const thread = answer.thread ?? (isAboutCheck ? draft.pullThread : null);
   if (!thread || (!origin && thread === draft.thread && nextToRun(draft).actor === "human")) return;
-  const body = origin?.gate ? notices.answerUnchanged(answer.text) : notices.answer(answer.text);
+  const body = origin?.gate ? notices.answerUnchanged(answer.text, origin.gate) : notices.answer(answer.text);
   if (thread === draft.pullThread) answerOnPull(draft, { type: "post", thread, body }, work.changed.length > 0);
   else draft.say(body, thread);
   state.agent.isReportPosted = true;
@@ -193,6 +199,6 @@ function answered(draft: StepDraft, { text, thread }: Answer, refused: string[],
   sendBack(draft, whySentBack.changedWhileAnswering);
   if (hasSpecFolder(draft.loop) || draft.state.position.next !== "turn") return;
   // With no documents to bring up to date, the node's work is done.
-  Object.assign(draft.state.agent, { report: text, isReportPosted: thread !== null });
+  keepReport(draft, text, thread !== null);
   draft.go("judge");
 }

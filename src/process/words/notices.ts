@@ -2,6 +2,7 @@ import { inline } from "../../reading/inert.js";
 import type { Effect } from "../effects.js";
 import type { LeftOut } from "../facts.js";
 import { END, type Loop, path } from "../loop.js";
+import type { Gate } from "../state/gate.js";
 import { progressOf, statusOf } from "../status.js";
 import type { StepDraft } from "../step-draft.js";
 import type { Verdict } from "../verdicts.js";
@@ -87,16 +88,18 @@ export const notices = {
     ),
   answer: (report: string) => paragraphs("The agent says:", quotation(report)),
   reply: (text: string, changedFiles: boolean) => paragraphs(quotation(text), !changedFiles && "No file was changed."),
-  answerUnchanged: (report: string) =>
-    paragraphs(notices.answer(report), "It changed no file, so my last request stands."),
+  answerUnchanged: (report: string, { kind }: Gate) =>
+    paragraphs(
+      notices.answer(report),
+      `It changed no file, so my last request stands. ${kind === "review" ? "Reply `done` to finish." : HOW_TO_APPROVE}`,
+    ),
   readyAgain: (draft: StepDraft) =>
     `This can be reviewed again, at commit ${short(draft.tip.commit)}. The record above is up to date, and the request is on ${ticketLink(draft.state)}.`,
   changesStillRequested: (authors: string[]) =>
     `The gate is still open, since ${people(authors)} requested changes to this very commit. It needs their approval, or a new one once their review is dismissed.`,
   changeRequestsRemain: (authors: string[]) =>
     `This is approved. The changes that ${people(authors)} requested earlier still show on this pull request, and may block the merge until they approve or their review is dismissed.`,
-  remarksNotActedOn:
-    "This is approved, so I have changed nothing for the remarks that came with it. To have them addressed, ask in a new comment.",
+  remarksNotActedOn: "This is approved as it is. If those remarks were meant as a request, ask in a new comment.",
   notFollowed: (draft: StepDraft) =>
     `This item is finished and its checkout is released, so the agent does not hear that. For more work, comment ${keyword(draft, "do")} with what you want.`,
   leftOut: (all: LeftOut[]) =>

@@ -1,7 +1,7 @@
 import { fenced, inline, ticketText } from "../../reading/inert.js";
 import { isOwn } from "../../reading/markers.js";
 import type { Attachment, InlineComment, LeftOut } from "../facts.js";
-import type { AgentMessage } from "../state/agent.js";
+import type { AgentMessage, Remark } from "../state/agent.js";
 import type { LinkedTicket } from "../state/discussion.js";
 import type { ItemState } from "../state/item.js";
 import { bullets, code, lines, paragraphs } from "./markdown.js";
@@ -53,6 +53,11 @@ export interface Quote {
 export const ticketsText = ({ ticket }: ItemState): string =>
   withAttachments(paragraphs(ticket?.title, ticket?.body), ticket?.attachments);
 
+function headingOf({ by, isForOthers, sentBack }: Remark): string {
+  if (isForOthers) return `${by} wrote to someone else, and expects no answer from you`;
+  return sentBack ? `${by} wrote, and with this sent your work back` : `${by} wrote`;
+}
+
 /** People's words in the order in which a prompt has them. Only a new conversation, which has a `thread`, gets the task. */
 export function quotesOf(
   state: ItemState,
@@ -73,9 +78,9 @@ export function quotesOf(
     ...linked.map(({ number, text }) => ({ heading: `The linked ticket ${number}`, text })),
     ...messages
       .filter((message) => message.kind === "remark")
-      .flatMap(({ by, text, answers = "", isForOthers }) => [
-        { heading: "You said earlier", text: answers },
-        { heading: `${by} wrote${isForOthers ? " to someone else, and expects no answer from you" : ""}`, text },
+      .flatMap((remark) => [
+        { heading: "You said earlier", text: remark.answers ?? "" },
+        { heading: headingOf(remark), text: remark.text },
       ]),
   ].filter(({ text }) => text);
 }

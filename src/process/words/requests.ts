@@ -7,6 +7,7 @@ import { checklist } from "./checklist.js";
 import { pullLink } from "./links.js";
 import { bullets, code, codes, paragraphs, quotation, short } from "./markdown.js";
 import { neededAt, quorumWords } from "./quorum.js";
+import { gateQuestion } from "./status.js";
 
 const GOAL_REQUEST = `<!-- the-loop:goal-request -->
 ### What should this contribution achieve?
@@ -21,6 +22,7 @@ Success criteria:
 
 /** A forge takes 65,536 characters, and the markers and the last line need some. */
 const LONGEST_REQUEST = 62_000;
+const LONGEST_REPORT = 20_000;
 const LONGEST_FILES = 36_000;
 
 const REOPENED = {
@@ -35,13 +37,12 @@ export function request(draft: StepDraft): string {
   if (gate.kind === "selection") return checklist(draft);
   if (gate.kind === "goal") return GOAL_REQUEST;
   const cautions = cautionsOf(state);
-  const report = reportToShow(draft);
   const opening = paragraphs(
     whatIsAsked(draft),
     underReview(draft),
     cautions.length > 0 &&
       `**Read the ${cautions.length > 1 ? `${cautions.length} cautions` : "caution"} below before you answer.**`,
-    report && quotation(report, 20_000),
+    quotedReport(draft),
   );
   const hasEvidence = gate.again || state.tests.last || state.reviews.length > 0 || cautions.length > 0;
   const evidence = paragraphs(
@@ -67,7 +68,7 @@ function whatIsAsked({ gate, node, state: { pullRequest } }: StepDraft): string 
     pullRequest.reopenedBy &&
       `I ask again because ${REOPENED[pullRequest.reopenedBy]}, and the agent has worked on that. Earlier answers no longer count.`,
     gate.again && "The branch moved since I last asked, so earlier answers no longer count.",
-    gate.kind === "approval" && node.description?.replace(/^A person approves/, "Please review"),
+    gate.kind === "approval" && node.description && gateQuestion(node.description),
     node.when && `This gate applies because the change touches ${codes(node.when)}.`,
   );
 }
@@ -93,11 +94,13 @@ function howToAnswer({ gate, state }: StepDraft): string {
 }
 
 /** Someone who is asked about the code for the first time needs the whole change, and after that what is new. */
-function reportToShow({ state: { agent, pullRequest, position }, node, gate, atLastGate }: StepDraft): string | null {
+function quotedReport({ state: { agent, pullRequest, position }, node, gate, atLastGate }: StepDraft): string | false {
   const isAboutCode = atLastGate || (node.when !== undefined && gate.files.length === 0);
   if (isAboutCode && pullRequest.briefing && !position.leftAt[node.id] && !gate.again)
-    return paragraphs(pullRequest.briefing, ...pullRequest.changesSince);
-  return agent.isReportPosted ? null : agent.report;
+    return quotation(paragraphs(pullRequest.briefing, ...pullRequest.changesSince), LONGEST_REPORT);
+  if (agent.isReportPosted || !agent.report) return false;
+  const source = agent.reportIsFrom && `The agent's report of the ${code(agent.reportIsFrom)} step alone:`;
+  return paragraphs(source, quotation(agent.report, LONGEST_REPORT));
 }
 
 function file({ path, url, text }: Shown["files"][number], room: number): string {

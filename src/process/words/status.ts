@@ -13,6 +13,9 @@ export const asks = {
   question: "Reply to the agent",
 };
 
+/** A gate's description, as it is put to the people who answer it. */
+export const gateQuestion = (description: string): string => description.replace(/^A person approves/, "Please review");
+
 /** What an item is doing, in a line. */
 export const activities = {
   retrying: (error: string) => `Trying again: ${error}`,

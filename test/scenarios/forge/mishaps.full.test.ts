@@ -243,6 +243,6 @@ describe("mishaps that concern the whole daemon", () => {
         .join()
         .match(/with feeling/g),
     ).toHaveLength(1);
-    expect(await it.posted("my last request stands")).toHaveLength(1);
+    expect(await it.posted("my last request stands. Reply `done` to finish.")).toHaveLength(1);
   });
 });
