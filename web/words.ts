@@ -132,6 +132,7 @@ export const words = {
     start: "Start the work",
     again: "Start again in a loop",
     merge: "The result is on its branch. To take it:",
+    unmerged: "The pull request is still open. Merge it to take the work.",
     always: "Always runs",
     approval: {
       label: "Remarks",

@@ -50,6 +50,7 @@ export function detailView(
     comments: comments.filter(({ own, body }) => !(own && isMirror(body))),
     commit: state.branch.tip?.commit ?? null,
     ...(state.branch.pushedInstead && { latestBranch: state.branch.pushedInstead }),
+    ...(state.life === "complete" && state.pullRequest.current?.state === "open" && { isUnmerged: true }),
     report: state.agent.report,
     tests: tests && {
       result: resultOf(tests.verdict),

@@ -108,6 +108,7 @@ export const ItemDetail = Item.extend({
     .string()
     .optional()
     .describe("Holds the latest work, when `branch` was checked out and so not moved."),
+  isUnmerged: z.boolean().optional().describe("Set while the item is complete and its pull request is still open."),
   report: z.string().nullable().describe("The agent's last message."),
   tests: Tests.nullable(),
   evidence: Evidence,

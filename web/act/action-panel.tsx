@@ -19,6 +19,7 @@ function Status({ item }: { item: ItemDetail }) {
       <h2>
         <Inline text={item.activity ?? words.status[item.status]} />
       </h2>
+      {item.isUnmerged && <p className="muted">{words.act.unmerged}</p>}
       {mergeable && (
         <>
           <p className="muted">{words.act.merge}</p>
@@ -45,7 +46,8 @@ function Answer(props: ActProps) {
   return <Reply {...props} />;
 }
 
-export function ActionPanel(props: ActProps) {
+/** `description` is that of the item's current node. */
+export function ActionPanel({ description, ...props }: ActProps & { description?: string | null }) {
   const { item, review } = props;
   return (
     <section
@@ -54,7 +56,7 @@ export function ActionPanel(props: ActProps) {
       className={`card padded action ${item.needsMe ? "asking" : ""}`}
       aria-label={item.needsMe ? words.act.needsYou : "Act"}
     >
-      {item.asks ? <Asked item={item} asks={item.asks} /> : <Status item={item} />}
+      {item.asks ? <Asked item={item} asks={item.asks} description={description} /> : <Status item={item} />}
       {!review.draft.dialog && <Moved item={item} review={review} />}
       <Answer key={review.seen.request} {...props} />
     </section>

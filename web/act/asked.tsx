@@ -1,4 +1,5 @@
 import type { ItemDetail, ThreadComment } from "../../src/engine/views.js";
+import { gateQuestion } from "../../src/process/words/status.js";
 import { shortCommit } from "../format.js";
 import { Inline, Markdown } from "../text/markdown.js";
 import { AskBadge } from "../ui/badges.js";
@@ -20,9 +21,10 @@ function exchange(comments: ThreadComment[], since: string) {
 interface Props {
   item: ItemDetail;
   asks: NonNullable<ItemDetail["asks"]>;
+  description?: string | null;
 }
 
-export function Asked({ item, asks: { kind, since, summary } }: Props) {
+export function Asked({ item, asks: { kind, since, summary }, description }: Props) {
   const reviewing = kind === "approval" || kind === "review";
   const { request, answer } = exchange(item.comments, since);
   return (
@@ -39,6 +41,11 @@ export function Asked({ item, asks: { kind, since, summary } }: Props) {
         <h2>
           <Inline text={kind === "escalation" ? (summary.split(". ")[0] ?? "") : summary} />
         </h2>
+        {kind === "approval" && description && (
+          <p>
+            <Inline text={gateQuestion(description)} />
+          </p>
+        )}
         {item.settled && kind !== "selection" && kind !== "goal" && (
           <Fold key={since} summary={words.act.request} startsOpen={kind !== "approval"}>
             <Markdown text={request.map(({ body }) => body).join("\n\n")} />

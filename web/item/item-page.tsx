@@ -88,7 +88,7 @@ function ItemView({ item, next }: { item: ItemDetail; next: Item | undefined }) 
       </Heading>
       <div className={`item ${graph && !narrow ? "with-graph" : ""}`}>
         {hasEvidence(item) && <EvidenceCard evidence={item.evidence} onShow={(path) => choose("diff", { path })} />}
-        <ActionPanel {...props} />
+        <ActionPanel {...props} description={graph?.nodes.find(({ id }) => id === item.currentNode)?.description} />
         <Tabs<Tab>
           label="Views of this work item"
           selected={tab}

@@ -70,7 +70,7 @@ function Report({ stats: { total, loops, repos, days, sentBack } }: { stats: Sta
           <small>{said.merged(count(total.merged), count(total.started))}</small>
         </Figure>
         <Figure name="Cost a merge" value={costEach(total)}>
-          <small>{said.inAll(usd(total.usd))}</small>
+          {total.usd !== null && <small>{said.inAll(usd(total.usd))}</small>}
         </Figure>
         <Figure name="Turns a merge" value={turnsEach(total)}>
           <small>{said.inAll(count(total.turns))}</small>

@@ -77,6 +77,7 @@ test("two people sign in to Gitea and pass a two-approval gate, and a third lear
   await evidence.getByRole("button", { name: "src/greeting-1.txt:1" }).click();
   await alice.page.locator(".diff-line + .diff-widget").getByText(FINDING.text).waitFor();
   await alice.type("Remarks", "Good enough for me");
+  await alice.see("Ready to merge?");
   await alice.press("Approve");
   await bob.page.getByRole("heading", { name: "Still needed: 1 approval, from bob" }).waitFor();
   expect((await it.show()).currentNode).toBe("sign-off");
@@ -92,6 +93,7 @@ test("two people sign in to Gitea and pass a two-approval gate, and a third lear
 
   await bob.press("Approve");
   await bob.seeStatus("Complete");
+  await bob.see("The pull request is still open.");
   await bob.open("Thread");
   await bob.see("Good enough for me");
   expect(await bob.page.getByText("Good enough for me").count(), "a comment shows once").toBe(1);
