@@ -59,6 +59,8 @@ export interface Review {
   commit: string | null;
   body: string;
   at: string;
+  /** Given by a forge whose `at` is when the review was begun. */
+  submittedAt?: string;
   /** Its text was changed after it was submitted. Known only for `commented`, where the text decides. */
   edited?: boolean;
   inline: InlineComment[];

@@ -46,10 +46,22 @@ test("a thread goes on through our answer when its line has changed, and otherwi
   await forge.reply(number, discussion, `${OWN_MARKER}\nDone.`);
   await comment("And in the other file?");
   expect(await earlier()).toEqual(["alice", "bot"]);
+  await alice.replyTo(number, "Use a digit", "Better");
+  expect(await earlier(), "a reply on the old code").toEqual(["alice", "bot"]);
 
   await change("something else");
   await comment("What is this?");
   expect(await earlier()).toEqual([]);
+});
+
+test("a request for changes that its author's next one replaced is still read, and one that was dismissed is not", async () => {
+  const { forge, number, alice } = await withPull(await connect(gitea));
+  const states = async () => (await forge.reviews(number)).map(({ state }) => state);
+  await alice.review(number, "changes-requested", "First");
+  const second = await alice.review(number, "changes-requested", "Second");
+  expect(await states()).toEqual(["changes-requested", "changes-requested"]);
+  await alice.dismissReview(number, second);
+  expect(await states()).toEqual(["dismissed", "dismissed"]);
 });
 
 test("a file's link opens its page", async () => {

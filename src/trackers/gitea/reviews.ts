@@ -52,15 +52,17 @@ const commentedLine = ({ diff_hunk }: InlineReply) => diff_hunk.slice(diff_hunk.
 function earlierThan(comment: InlineReply, all: InlineReply[]): InlineReply[] {
   const onLine = all.filter((other) => other.id < comment.id && discussionOf(other) === discussionOf(comment));
   // After a push, one line number can mean other code.
-  const onSameCode = onLine.filter(
-    (other) =>
-      other.pull_request_review_id === comment.pull_request_review_id ||
-      commentedLine(other) === commentedLine(comment),
+  const isOnSameCode = (other?: InlineReply) =>
+    other &&
+    (other.pull_request_review_id === comment.pull_request_review_id ||
+      commentedLine(other) === commentedLine(comment));
+  // Our answer comes after the push that it reports, so it belongs to the old code's thread and to the new code's.
+  const thread = onLine.filter(
+    (other, at) => isOnSameCode(other) || (isOwn(other.body) && isOnSameCode(onLine[at - 1])),
   );
-  // Our answer comes after the push that it reports, so it joins the old code's thread to the new code.
-  const [first] = onSameCode;
+  const [first] = thread;
   const answered = first && isOwn(first.body) && onLine.findLast(({ id }) => id < first.id);
-  return answered ? [...earlierThan(answered, all), answered, ...onSameCode] : onSameCode;
+  return answered ? [...earlierThan(answered, all), answered, ...thread] : thread;
 }
 
 function toInline(comment: InlineReply, all: InlineReply[]): InlineComment {
@@ -87,6 +89,11 @@ function isLaterReply(comment: InlineReply, { user, html_url, updated_at }: z.in
   return comment.user !== user || (submission ? comment.id > Number(submission) : comment.created_at > updated_at);
 }
 
+/** Gitea dismisses a person's verdict when they give another, but what they asked for in it is still to be heard. */
+const isOnlyReplaced = ({ id, user, state }: z.infer<typeof review>, all: z.infer<typeof review>[]): boolean =>
+  state === "REQUEST_CHANGES" &&
+  all.some((later) => later.id > id && later.user === user && later.state === state && !later.dismissed);
+
 const asReview = (reply: InlineReply, thread: number, all: InlineReply[]): Review => ({
   id: `reply-${reply.id}`,
   thread,
@@ -102,10 +109,13 @@ export const reviewsOf =
   (repo: Repository): Reader<number, Review[]> =>
   async (thread) => {
     const path = `/pulls/${thread}/reviews`;
-    const submitted = (await repo.list(path, z.array(review)).all())
+    const listed = await repo.list(path, z.array(review)).all();
+    const submitted = listed
       .flatMap((each) => {
         const state = states[each.state];
-        return state ? [{ ...each, state: each.dismissed ? ("dismissed" as const) : state }] : [];
+        return state
+          ? [{ ...each, state: each.dismissed && !isOnlyReplaced(each, listed) ? ("dismissed" as const) : state }]
+          : [];
       })
       .sort((a, b) => a.submitted_at.localeCompare(b.submitted_at) || a.id - b.id);
 
@@ -125,7 +135,18 @@ export const reviewsOf =
         const inline = own.map((comment) => toInline(comment, all));
         const replies = held.filter((comment) => !own.includes(comment));
         return [
-          { id: String(id), thread, author: user, state, commit: commit_id || null, body, at, edited, inline },
+          {
+            id: String(id),
+            thread,
+            author: user,
+            state,
+            commit: commit_id || null,
+            body,
+            at,
+            submittedAt: updated_at,
+            edited,
+            inline,
+          },
           ...replies.map((reply) => asReview(reply, thread, all)),
         ];
       });

@@ -1,5 +1,6 @@
 import { readFileSync, statSync } from "node:fs";
 import { isAbsolute } from "node:path";
+import { setTimeout } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
 import { startGitea } from "../../support/gitea.js";
 import { startGitHub } from "../../support/github/index.js";
@@ -136,6 +137,23 @@ describe.each([
     const pulls = (await repo.pulls()).filter(({ branch }) => ["bobs-work", it.branch].includes(branch));
     expect(pulls).toMatchObject([{ number, title: "Bob's change", body: "By Bob." }]);
   });
+
+  // Gitea dates a review by when it was begun.
+  if (startForge === startGitea)
+    test("a review begun before `do` and submitted after it is heard", async () => {
+      const { repo } = stage;
+      await repo.bob.push("more-work", { "src/more.txt": "a\n" });
+      const number = await repo.bob.openPull({ branch: "more-work" });
+      const inline = [{ path: "src/more.txt", line: 1, body: "Use a capital" }];
+      const review = await repo.alice.review(number, "pending", "Not yet", inline);
+      // A forge gives times in whole seconds.
+      await setTimeout(1100);
+      const it = stage.item(number);
+      await it.say("the-loop do add a greeting");
+      await it.waitsAt("review");
+      await repo.alice.submitReview(number, review, "changes-requested", "One more thing");
+      await it.until(() => it.prompts().some((prompt) => prompt.includes("Use a capital")));
+    });
 
   test.concurrent("a check that is ignored, or red on the base too, costs no turn", async () => {
     const { repo } = stage;

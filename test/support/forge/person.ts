@@ -64,6 +64,9 @@ export function person({ forge, repo, login }) {
       const review = { event, body, comments, commit_id: await headOf(pull) };
       return String((await call("POST", at(`/pulls/${pull}/reviews`), review)).id);
     },
+    /** Submits a pending review. Only Gitea takes this. */
+    submitReview: (pull, id, state, body) =>
+      call("POST", at(`/pulls/${pull}/reviews/${id}`), { event: forge.dialect.reviewEvents[state], body }),
     /** Answers the inline comment that holds `text`, as the Reply button does. */
     async replyTo(pull, text, body) {
       const comment = (await repo.inlineComments(pull)).find((each) => each.body.includes(text));
