@@ -66,7 +66,7 @@ commands:
 # instructions: [CONTRIBUTING.md]
 
 workflow:
-  # Each item's documents and log go on its branch. With aside, a pull request holds only the change.
+  # With branch, each item's documents and log are committed. With aside, a pull request holds only the change.
   record: ${record}
   # A commit status named the-loop is pending until the last gate is approved. Branch protection can require it.
   ${status ? "" : "# "}status: true

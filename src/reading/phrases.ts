@@ -10,7 +10,7 @@ const VERY = "(?:(?:very|really|so|super|much|all) ){0,2}";
 const PRAISE = `${VERY}(?:great|nice|good|lovely|excellent|awesome|perfect|brilliant|fantastic|wonderful|amazing|beautiful|superb|neat|solid|thorough|sweet|cool|impressive|helpful|elegant)`;
 const WORRY = "(?:(?:concern|objection|issue|comment|note|problem|blocker|complaint|question|nit|surprise|change)s?)";
 const THANKS =
-  "(?:many |big |huge )?(?:thanks?(?: you)?|thx|ty|cheers|kudos)(?: (?:so much|very much|a (?:lot|ton)|again))*";
+  "(?:many |big |huge )?(?:thanks?(?: you)?|thx|ty|cheers|kudos)(?: (?:so much|very much|a (?:lot|ton)|again|both))*";
 
 const APPROVAL = `approved?|lgtm|look(?:s|ing)? ${VERY}good(?: to (?:me|us))?|ship it`;
 const ASSENT = [

@@ -1,4 +1,6 @@
 import { describe, expect, test } from "vitest";
+import { inlineText } from "../../src/process/words/people.js";
+import { linksIn } from "../../src/reading/links.js";
 import { story } from "../support/walk.js";
 import { at, SPEC_CHAIN } from "../support/walk-work.js";
 import { PULL } from "../support/walk-world.js";
@@ -99,6 +101,19 @@ describe("a comment for someone else", () => {
   });
 });
 
+describe("a review", () => {
+  test("that requests changes counts, even with our marker pasted into it", () => {
+    const item = atReview().review("changes-requested", { body: `This is wrong. You wrote:\n\n${OWN}\nReady` });
+    expect(item.prompts().at(-1)).toContain("This is wrong");
+  });
+
+  test("that holds a command gets a hint, and costs no turn", () => {
+    const item = atReview().review("commented", { body: "the-loop stop" });
+    expect([item.stands, item.turns]).toEqual(["waiting at review", ["work"]]);
+    expect(item.lastPost).toContain("Write it as a comment");
+  });
+});
+
 describe("an inline comment", () => {
   test("comes with its side, range, hunk and thread, less what strangers wrote", () => {
     const earlier = [
@@ -132,6 +147,26 @@ describe("an inline comment", () => {
       { discussion: "d2", body: "> It cannot be null." },
     ]);
     expect(item.postsWith("Renamed.")).toEqual([]);
+  });
+
+  test.each([
+    [atReview, "done", "review"],
+    [atApproval, "LGTM", "human-approval"],
+  ])("that is only a yes approves nothing after a stranger's, which may have been deleted", (start, body, node) => {
+    const item = start().review("commented", { author: "mallory", inline: [inline("May I reword this?")] });
+    const { turns } = seenOf(item);
+    item.review("commented", { inline: [inline(body, { earlier: [] })] });
+    expect([item.stands, seenOf(item).turns]).toEqual([`waiting at ${node}`, turns]);
+    expect(item.lastPost).toContain("A yes on a line is about that line");
+  });
+
+  test("holds no link but those that authorized people wrote", () => {
+    const earlier = [
+      { author: "bob", body: "See #2" },
+      { author: "loop-bot", body: `${OWN}\n> It is like #3.` },
+    ];
+    const comment = inline("And #4", { path: "notes #5.txt", earlier });
+    expect(linksIn(inlineText(comment, 1, () => true))).toEqual(["#2", "#4"]);
   });
 
   test.each(["LGTM", "Thanks!"])("that says %s under our answer approves nothing and costs no turn", (body) => {

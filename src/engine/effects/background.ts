@@ -6,6 +6,7 @@ import { everyoneAuthorized } from "../../process/rules.js";
 import { isSteeredByAnyone } from "../../process/state/arming.js";
 import type { Background, EarlierComment, LinkedTicket } from "../../process/state/discussion.js";
 import { pullThread, type Thread } from "../../process/thread.js";
+import { isOurReview } from "../../process/walking/remarks.js";
 import { paragraphs } from "../../process/words/markdown.js";
 import { inlineText, threadText, whyLeftOut, withAttachments } from "../../process/words/people.js";
 import { isAuthorized } from "../../reading/authors.js";
@@ -41,7 +42,7 @@ async function readReviews(context: EffectContext, pull: number): Promise<Earlie
   const thread = pullThread(context.state.ref, pull);
   const reviews = await withoutImitations(context.ports, context.repo, (await context.forge?.reviews(pull)) ?? []);
   return reviews
-    .filter(({ author, body, state }) => isHeard(context, author, thread) && !isOwn(body) && state !== "dismissed")
+    .filter((review) => isHeard(context, review.author, thread) && !isOurReview(review) && review.state !== "dismissed")
     .map(({ id, author, at, body, inline }) => {
       const comments = inline.filter((comment) => !isOwn(comment.body));
       const texts = comments.map((comment) => inlineText(comment, null, (login) => isHeard(context, login, thread)));

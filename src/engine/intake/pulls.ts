@@ -2,6 +2,8 @@ import type { Pull } from "../../process/facts.js";
 import type { Happening } from "../../process/inputs.js";
 import { refOf } from "../../process/ref.js";
 import { pullThread } from "../../process/thread.js";
+import { isOurReview } from "../../process/walking/remarks.js";
+import { pathText } from "../../process/words/people.js";
 import { isOwn } from "../../reading/markers.js";
 import { trackersClock } from "../clocks.js";
 import { fetchBase } from "../effects/base-branch.js";
@@ -39,19 +41,19 @@ export async function readPull(item: ItemAccess, forge: Forge, number: number): 
   for (const read of await withoutImitations(ports, repo, reviews ?? [])) {
     const review = { ...read, thread: pullThread(ref, number), at: clock(read.at) };
     const { id, author, body, at } = review;
-    if (state.branch.info?.isOthersPull && at < (state.arming?.at ?? "")) continue;
+    if (state.branch.info?.isOthersPull && clock(read.submittedAt ?? read.at) < (state.arming?.at ?? "")) continue;
     const heard = review.state !== "dismissed" && (await isAuthorizedNow(ports, repo, author));
     const inline = review.inline.filter((comment) => !isOwn(comment.body));
     // Our own reply in a thread.
     if (!body && inline.length === 0 && review.inline.length > 0) continue;
-    const text = [body, ...inline.map(({ path, line, body }) => `${path}${line ? `:${line}` : ""}: ${body}`)]
+    const text = [body, ...inline.map(({ path, line, body }) => `${pathText(path)}${line ? `:${line}` : ""}: ${body}`)]
       .filter(Boolean)
       .join("\n\n");
     const said = { id: `review-${id}`, author, body: text || `(review: ${review.state})`, at, own: false };
     deliver(
       `review ${id}${review.state === "dismissed" ? " dismissed" : ""}`,
       { type: "review", review },
-      heard && !isOwn(body) ? said : undefined,
+      heard && !isOurReview(review) ? said : undefined,
     );
   }
   // This stores the teams as they now are, by which the merge is judged.

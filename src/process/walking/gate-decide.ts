@@ -113,8 +113,10 @@ function leaveGate(draft: StepDraft, outcome: string, by: string): void {
 
 function goBack(draft: StepDraft, { outcome, latest, remarks }: Decision): void {
   const { state, gate, node } = draft;
+  // At the ad-hoc review a question goes back too.
+  const isRejection = (reply: Reply) => reply === latest && gate.kind === "approval";
   state.agent.pending.push(
-    ...remarks.map((reply) => ({ ...remarkOf(reply), ...(reply === latest && { sentBack: true }) })),
+    ...remarks.map((reply) => ({ ...remarkOf(reply), ...(isRejection(reply) && { sentBack: true }) })),
   );
   if (draft.atLastGate && state.pullRequest.current && latest.source === "review")
     draft.emit("graph.reopened", { cause: "review" });

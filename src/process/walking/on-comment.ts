@@ -13,7 +13,15 @@ import { obey } from "./on-command.js";
 import { followsPull } from "./on-pull-request.js";
 import { hear, note } from "./on-reply.js";
 import { keepQuietly, passOnQuietly } from "./quiet-remarks.js";
-import { closesThread, holdsVerdict, isForOthers, isSmallTalk, replyOfReview } from "./remarks.js";
+import {
+  closesThread,
+  holdsVerdict,
+  isForOthers,
+  isOurReview,
+  isSmallTalk,
+  isYesOnNewLines,
+  replyOfReview,
+} from "./remarks.js";
 
 export function hearComment(draft: StepDraft, said: Said): void {
   const { comment, operator } = said;
@@ -53,7 +61,7 @@ export function hearReview(draft: StepDraft, review: Review): void {
   const { id, author } = review;
   const inline = review.inline.filter(({ body }) => !isOwn(body));
   const isEmpty = review.state === "commented" && !review.body.trim() && inline.length === 0;
-  if (isOwn(review.body) || author === null || isEmpty) return;
+  if (isOurReview(review) || author === null || isEmpty) return;
   if (!draft.isAuthorized(author, review.thread)) {
     state.pullRequest.ignoredReviewers = [...new Set([...state.pullRequest.ignoredReviewers, author])].slice(-10);
     return;
@@ -66,7 +74,13 @@ export function hearReview(draft: StepDraft, review: Review): void {
       gate.request.approvedBy = gate.request.approvedBy.filter(({ reply }) => reply !== id);
     return;
   }
+  const command = readCommand(review.body, draft.rules.keywords);
+  if (command.kind === "command") {
+    draft.say(notices.commandInReview, review.thread);
+    if (review.state === "commented" && !command.rest && inline.length === 0) return;
+  }
   const reply = replyOfReview(draft, review, inline);
+  if (state.gate && isYesOnNewLines(review, reply)) draft.say(notices.yesOnALine, review.thread);
   const needsNoAnswer = reply.verdict === "undecided" && (closesThread(review) || isSmallTalk(reply));
   if (needsNoAnswer) note(draft, reply, "no-request");
   else hear(draft, reply);

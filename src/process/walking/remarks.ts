@@ -57,6 +57,13 @@ export function closesThread({ body, inline }: Review): boolean {
   );
 }
 
+/** We never request changes, so a review that does is a person's, even if they pasted our marker into it. */
+export const isOurReview = ({ state, body }: Review): boolean => state !== "changes-requested" && isOwn(body);
+
+/** It is only a yes, on lines where nothing else was said, and so may be meant for the gate. */
+export const isYesOnNewLines = ({ inline }: Review, { verdict, text }: Reply): boolean =>
+  verdict === "undecided" && inline.every(({ earlier }) => !earlier?.length) && readAdhocReply(text).reading === "done";
+
 /** The review as a reply, with a number for each of its inline threads. */
 export function replyOfReview(draft: StepDraft, review: Review, inline: InlineComment[]): Reply {
   const { id, thread, author, at, edited = false, state } = review;
@@ -80,9 +87,10 @@ export function replyOfReview(draft: StepDraft, review: Review, inline: InlineCo
     ...(threads.length > 0 && { inline: { threads, hasBody: body !== "" } }),
   };
   if (state === "approved" || state === "changes-requested") return { ...reply, verdict: state };
-  // A yes within a thread is about that thread, and approves nothing else.
-  const isWithinThreads = !body && inline.every(({ earlier }) => earlier?.length);
-  return isWithinThreads && approvalIn(reply) !== "changes-requested" ? { ...reply, verdict: "undecided" } : reply;
+  // A yes within a thread is about that thread, and approves nothing else. A stranger can delete what it answered.
+  const hadStrangers = draft.state.pullRequest.ignoredReviewers.length > 0;
+  const mayBeWithinThreads = !body && (hadStrangers || inline.every(({ earlier }) => earlier?.length));
+  return mayBeWithinThreads && approvalIn(reply) !== "changes-requested" ? { ...reply, verdict: "undecided" } : reply;
 }
 
 function numberOfThread({ state }: StepDraft, pull: number, discussion: string): number {

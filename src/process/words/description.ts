@@ -13,7 +13,7 @@ export interface Describing {
 export function askForDescription({ template, isDescribed, current }: Describing): string {
   const ask = isDescribed
     ? 'If you change anything, end your message with a line "DESCRIPTION: <title>" and the pull request\'s whole description again, true of the change as it then is. Tell no history in it.'
-    : 'If you changed anything, end your message with a line "DESCRIPTION: <title>" and under it the pull request\'s description, for a reviewer who has seen none of this. the-loop adds the link to the ticket and the test result.';
+    : 'If you changed anything, end your message with a line "DESCRIPTION: <title>" and under it the pull request\'s description, for a reviewer who has seen none of this and is shown it in place of your report. the-loop adds the link to the ticket and the test result.';
   const follow = "Follow the repository's template, and tick only what is true";
   return paragraphs(
     ask,

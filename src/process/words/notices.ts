@@ -99,6 +99,8 @@ export const notices = {
     `The gate is still open, since ${people(authors)} requested changes to this very commit. It needs their approval, or a new one once their review is dismissed.`,
   changeRequestsRemain: (authors: string[]) =>
     `This is approved. The changes that ${people(authors)} requested earlier still show on this pull request, and may block the merge until they approve or their review is dismissed.`,
+  yesOnALine: "A yes on a line is about that line. To answer my request, say it in a comment on the pull request.",
+  commandInReview: "A command in a review is not carried out. Write it as a comment on the pull request.",
   remarksNotActedOn: "This is approved as it is. If those remarks were meant as a request, ask in a new comment.",
   notFollowed: (draft: StepDraft) =>
     `This item is finished and its checkout is released, so the agent does not hear that. For more work, comment ${keyword(draft, "do")} with what you want.`,

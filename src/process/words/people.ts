@@ -1,4 +1,5 @@
 import { fenced, inline, ticketText } from "../../reading/inert.js";
+import { linksIn } from "../../reading/links.js";
 import { isOwn } from "../../reading/markers.js";
 import type { Attachment, InlineComment, LeftOut } from "../facts.js";
 import type { AgentMessage, Remark } from "../state/agent.js";
@@ -17,7 +18,14 @@ export const withAttachments = (text: string, attachments: Attachment[] = []): s
     ? text
     : paragraphs(text, ...attachments.map(({ name, url }) => `Attached: [${inline(name)}](${url})`));
 
-/** An inline comment under the code that it is about and what was said there before. */
+/** Whoever adds a file chooses its name, so one that could be read as a link or as markup is shown as code. */
+export const pathText = (path: string): string =>
+  /^[\w./@+-]+$/.test(path) && linksIn(path).length === 0 ? path : code(path);
+
+/**
+ * An inline comment under the code that it is about and what was said there before. Its links are followed, except
+ * those in code, so only authorized people's words stand outside code.
+ */
 export function inlineText(
   comment: InlineComment,
   number: number | null,
@@ -30,7 +38,7 @@ export function inlineText(
   const where = side === "old" ? "on the old side: these are the base's lines, before the change" : "on the new side";
   const before = earlier.map(({ author, body }) =>
     isOwn(body)
-      ? `Earlier in this thread, the-loop wrote: ${ticketText(body).trim()}`
+      ? `Earlier in this thread, the-loop wrote:\n${fenced(ticketText(body).trim(), "text")}`
       : isHeard(author)
         ? `Earlier in this thread, @${author} wrote: ${body}`
         : "(A comment by someone who is not authorized is left out here.)",
@@ -39,7 +47,7 @@ export function inlineText(
     Boolean(number || side) && `Inline thread${number ? ` ${number}` : ""}${side && line ? `, ${where}` : ""}.`,
     hunk && fenced(lines(header, shown.length < rows.length && "…", ...shown), "diff"),
     ...before,
-    `${path}${range}: ${body}`,
+    `${pathText(path)}${range}: ${body}`,
   );
 }
 
