@@ -333,6 +333,13 @@ describe("the pull request's text", () => {
   });
 });
 
+test("a second approving review that only thanks both gets no reply", () => {
+  const item = atApproval().review("approved");
+  const before = seenOf(item);
+  item.review("approved", { author: "bob", body: "Looks good, thanks both." });
+  expect(seenOf(item)).toEqual(before);
+});
+
 test("a second approving review, whatever its words, leaves finished work finished", () => {
   const item = atApproval().review("approved");
   const turns = item.turns.length;
