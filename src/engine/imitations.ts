@@ -1,5 +1,6 @@
 import { unlessRefused } from "../errors.js";
 import type { InlineComment, Review } from "../process/facts.js";
+import { isSameLogin } from "../reading/authors.js";
 import { isOwn } from "../reading/markers.js";
 import type { Ports } from "./ports/ports.js";
 
@@ -11,11 +12,11 @@ export async function withoutImitations(ports: Ports, repo: string, reviews: Rev
   const hasMarked = ({ earlier = [] }: InlineComment) => earlier.some(({ body }) => isOwn(body));
   if (!reviews.some(({ inline }) => inline.some(hasMarked))) return reviews;
   const { triggers } = ports.source(repo).tracker;
-  const us = triggers && (await unlessRefused(triggers.login()))?.toLowerCase();
+  const us = triggers && (await unlessRefused(triggers.login()));
   const checked = (comment: InlineComment): InlineComment => ({
     ...comment,
     earlier: comment.earlier?.map((said) =>
-      isOwn(said.body) && !(us && said.author?.toLowerCase() === us) ? { author: null, body: "" } : said,
+      isOwn(said.body) && !(us && said.author && isSameLogin(said.author, us)) ? { author: null, body: "" } : said,
     ),
   });
   return reviews.map((review) => ({ ...review, inline: review.inline.map(checked) }));

@@ -3,7 +3,7 @@ import type { Loop } from "../process/loop.js";
 import { refOf } from "../process/ref.js";
 import { requestOf } from "../process/request.js";
 import type { ItemState } from "../process/state/item.js";
-import { activityOf, askOf, currentNodeOf, progressOf, statusOf } from "../process/status.js";
+import { activityOf, askOf, awaitsMerge, currentNodeOf, progressOf, statusOf } from "../process/status.js";
 import { isMirror } from "../process/words/notices.js";
 import { testNotes } from "../process/words/tests.js";
 import type { Graph, Item, ItemDetail, LoopEntry, ThreadComment } from "./views.js";
@@ -50,7 +50,7 @@ export function detailView(
     comments: comments.filter(({ own, body }) => !(own && isMirror(body))),
     commit: state.branch.tip?.commit ?? null,
     ...(state.branch.pushedInstead && { latestBranch: state.branch.pushedInstead }),
-    ...(state.life === "complete" && state.pullRequest.current?.state === "open" && { isUnmerged: true }),
+    ...(awaitsMerge(state) && { isUnmerged: true }),
     report: state.agent.report,
     tests: tests && {
       result: resultOf(tests.verdict),

@@ -17,6 +17,9 @@ import { activities, asks } from "./words/status.js";
 export type Status =
   "unarmed" | "pending" | "working" | "waiting" | "paused" | "stopped" | "escalated" | "complete" | "closed";
 
+export const awaitsMerge = ({ life, pullRequest }: ItemState): boolean =>
+  life === "complete" && pullRequest.current?.state === "open";
+
 /** Why the awaited effect is held up: by its own failure, or by one ahead of it in the tracker's lane. */
 const delayOf = (state: ItemState): string | null => {
   const { awaiting, outage } = state.effects;

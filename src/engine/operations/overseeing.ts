@@ -4,7 +4,7 @@ import type { Operations } from "../ports/operations.js";
 import { periodStart, statsOf } from "../stats/stats.js";
 import { WALK_EVENTS, walksIn } from "../stats/walks.js";
 import { checkedRef, type OperationDeps, spelt } from "./deps.js";
-import { loopsAsSeenBy } from "./visible-loops.js";
+import { loopAsSeen } from "./visible-loops.js";
 import { words } from "./words.js";
 
 type Oversight = "viewer" | "health" | "stats" | "retryEffect" | "dismissEffect";
@@ -18,8 +18,8 @@ export function oversight(deps: OperationDeps): Pick<Operations, Oversight> {
   const { store, rules } = ports;
 
   async function keywords() {
-    const seen = await loopsAsSeenBy(caller);
-    const hidden = rules.loops.filter((loop) => seen([loop]).length === 0).map(({ command }) => command);
+    const visible = await caller.repos();
+    const hidden = rules.loops.filter((loop) => !loopAsSeen(loop, visible)).map(({ command }) => command);
     const names = Object.keys(rules.keywords).filter((name) => !hidden.includes(name));
     return Object.fromEntries(names.map((name) => [name, keywordFor(rules.keywords, name)]));
   }

@@ -14,7 +14,7 @@ import { detailView, graphView, loopView } from "../present.js";
 import { changesOf, checkedRef, type OperationDeps, spelt, stateOf } from "./deps.js";
 import { needsCaller } from "./needs-me.js";
 import { resolveItem } from "./resolving.js";
-import { loopsAsSeenBy } from "./visible-loops.js";
+import { loopAsSeen } from "./visible-loops.js";
 import { words } from "./words.js";
 
 type ReadOperation =
@@ -118,16 +118,19 @@ export function reads(deps: OperationDeps): Pick<Operations, ReadOperation> {
     },
 
     async loops() {
-      const seen = await loopsAsSeenBy(caller);
-      return deps.loopFiles.flatMap(({ loop, file }) =>
-        seen([loop]).map((loop) => loopView({ loop, file: caller.isOperator ? file : basename(file) })),
-      );
+      const visible = await caller.repos();
+      return deps.loopFiles.flatMap(({ loop, file }) => {
+        const seen = loopAsSeen(loop, visible);
+        return seen ? loopView({ loop: seen, file: caller.isOperator ? file : basename(file) }) : [];
+      });
     },
 
     async graph({ loop, workItem } = {}) {
       const walked = workItem && (await stateOf(deps, workItem)).arming?.loop;
-      const seen = await loopsAsSeenBy(caller);
-      return graphView(walked || (loop ? loopNamed(seen(rules.loops), loop) : defaultLoop(rules.loops)));
+      if (walked || !loop) return graphView(walked || defaultLoop(rules.loops));
+      const visible = await caller.repos();
+      const seen = rules.loops.filter((each) => loopAsSeen(each, visible));
+      return graphView(loopNamed(seen, loop));
     },
 
     async context({ workItem }) {

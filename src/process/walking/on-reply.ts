@@ -4,6 +4,7 @@ import { END, lastGate } from "../loop.js";
 import { listsNodes } from "../skips.js";
 import { remarkOf } from "../state/agent.js";
 import type { Reply } from "../state/gate.js";
+import { awaitsMerge } from "../status.js";
 import type { StepDraft } from "../step-draft.js";
 import { notices } from "../words/notices.js";
 import { followsPull, hearAfterCompletion } from "./on-pull-request.js";
@@ -25,14 +26,12 @@ export function note(draft: StepDraft, reply: Reply, reason: "for-others" | "no-
   if (reason === "no-request" && source === "comment") draft.send({ type: "acknowledge", id });
 }
 
-const awaitsMerge = ({ state }: StepDraft) => state.life === "complete" && state.pullRequest.current?.state === "open";
-
 const ignore = (): void => {};
 const acknowledge: Case["take"] = (draft, reply) => note(draft, reply, "no-request");
 
 /** The first that applies is taken. If none does, the reply is for the agent. */
 const CASES: Record<string, Case> = {
-  "the item has ended": { when: (draft) => draft.state.life !== "live" && !awaitsMerge(draft), take: ignore },
+  "the item has ended": { when: (draft) => draft.state.life !== "live" && !awaitsMerge(draft.state), take: ignore },
   "an edit of what was written before the arming": {
     when: ({ state }, { edited, at }) => edited && at < (state.arming?.at ?? ""),
     take: ignore,
@@ -45,19 +44,22 @@ const CASES: Record<string, Case> = {
     },
   },
   "a yes or small talk on finished work": {
-    when: (draft, reply) => awaitsMerge(draft) && (isOnlyYes(reply) || isSmallTalk(reply)),
+    when: (draft, reply) => awaitsMerge(draft.state) && (isOnlyYes(reply) || isSmallTalk(reply)),
     take: acknowledge,
   },
   "one more approving review of finished work": {
-    when: (draft, { verdict }) => awaitsMerge(draft) && verdict === "approved",
+    when: (draft, { verdict }) => awaitsMerge(draft.state) && verdict === "approved",
     take(draft, reply) {
       note(draft, reply, "no-request");
       draft.say(notices.remarksNotActedOn, reply.thread);
     },
   },
-  "a remark on finished work": { when: (draft) => awaitsMerge(draft) && followsPull(draft), take: hearAfterCompletion },
+  "a remark on finished work": {
+    when: (draft) => awaitsMerge(draft.state) && followsPull(draft),
+    take: hearAfterCompletion,
+  },
   "a remark on finished work that we no longer follow": {
-    when: awaitsMerge,
+    when: ({ state }) => awaitsMerge(state),
     take(draft, reply) {
       note(draft, reply, "not-followed");
       if (!draft.branchInfo.isOthersPull && !draft.byHand) draft.say(notices.notFollowed(draft), reply.thread);

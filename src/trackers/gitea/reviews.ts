@@ -50,7 +50,8 @@ const commentedLine = ({ diff_hunk }: InlineReply) => diff_hunk.slice(diff_hunk.
 
 /** What was said in the comment's thread before it, oldest first. */
 function earlierThan(comment: InlineReply, all: InlineReply[]): InlineReply[] {
-  const onLine = all.filter((other) => other.id < comment.id && discussionOf(other) === discussionOf(comment));
+  const discussion = discussionOf(comment);
+  const onLine = all.filter((other) => other.id < comment.id && discussionOf(other) === discussion);
   // After a push, one line number can mean other code.
   const isOnSameCode = (other?: InlineReply) =>
     other &&
