@@ -1,6 +1,6 @@
 import { execFile, execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { copyFileSync } from "node:fs";
+import { copyFileSync, readdirSync, readlinkSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { onTestFinished } from "vitest";
@@ -41,6 +41,16 @@ TYPE = channel
 LEVEL = Warn
 `;
 
+const hasProcessIn = (folder) =>
+  readdirSync("/proc").some((pid) => {
+    try {
+      return /^\d+$/.test(pid) && readlinkSync(`/proc/${pid}/cwd`).startsWith(folder);
+    } catch {
+      // It has ended, or is someone else's.
+      return false;
+    }
+  });
+
 /** A real Gitea on loopback, with the face of `startGitHub`. It stops with the test; with `keep`, call `stop`. */
 export const startGitea = ({ keep = false } = {}) => startOnFreePort((port) => startGiteaOn(port, keep));
 
@@ -78,6 +88,8 @@ async function startGiteaOn(port, keep) {
   async function stop() {
     server.kill("SIGKILL");
     await exited;
+    // The git processes that it started outlive it, and may still be writing.
+    await until(() => !hasProcessIn(site.root));
     space.remove();
     site.remove();
   }
